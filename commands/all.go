@@ -1,0 +1,10 @@
+package commands
+
+import "github.com/urfave/cli/v2"
+
+// allCommands lists the commands in the order that help shows them.
+func allCommands() []*cli.Command {
+	return []*cli.Command{
+		completionCommand(),
+	}
+}
