@@ -1,0 +1,117 @@
+package synth
+
+import (
+	"slices"
+	"strings"
+
+	"dogear/ingest"
+	"dogear/internal/compare/probe"
+)
+
+// turnsPerFact spaces planted facts about a default page apart.
+const turnsPerFact = 20
+
+// Corpus is conversations and the probes about them.
+type Corpus struct {
+	Conversations []ingest.Conversation
+	Probes        []probe.Probe
+}
+
+// Planting says how facts go into real conversations.
+type Planting struct {
+	// Facts is the most that are planted in all.
+	Facts int
+	// Buried puts every fact in lower case, in the middle half of a run of 20 turns.
+	// Otherwise half are in lower case, and they stand anywhere.
+	Buried bool
+	Seed   int64
+}
+
+// Plant copies conversations drawn at random and adds facts to the copies: one for every 20 turns,
+// and at most one of each kind. A fact is one sentence at the end of a turn, and is said once.
+func Plant(conversations []ingest.Conversation, p Planting) Corpus {
+	w := newWriter(p.Seed)
+	var corpus Corpus
+	for _, i := range w.dice.Perm(len(conversations)) {
+		c := conversations[i]
+		wanted := min(max(1, len(c.Turns)/turnsPerFact), p.Facts-len(corpus.Probes))
+		if wanted <= 0 {
+			break
+		}
+		c.Turns = slices.Clone(c.Turns)
+		lower := func() bool { return p.Buried || w.dice.IntN(2) == 0 }
+		if probes := w.plant(c, w.spots(c.Turns, wanted, p.Buried), lower); len(probes) > 0 {
+			corpus.Conversations = append(corpus.Conversations, c)
+			corpus.Probes = append(corpus.Probes, probes...)
+		}
+	}
+	return corpus
+}
+
+// spots chooses up to n turns, in order, each from another run of 20.
+func (w writer) spots(turns []ingest.Turn, n int, middle bool) []int {
+	var spots []int
+	for _, run := range w.dice.Perm((len(turns) + turnsPerFact - 1) / turnsPerFact) {
+		from, to := run*turnsPerFact, min((run+1)*turnsPerFact, len(turns))
+		if margin := (to - from) / 4; middle {
+			from, to = from+margin, to-margin
+		}
+		if own := userTurns(turns, from, to); len(own) > 0 && len(spots) < min(n, len(w.Kinds)) {
+			spots = append(spots, oneOf(w, own))
+		}
+	}
+	slices.Sort(spots)
+	return spots
+}
+
+// userTurns lists the turns in a range that may state a personal fact.
+func userTurns(turns []ingest.Turn, from, to int) (found []int) {
+	for i := from; i < to; i++ {
+		if role := turns[i].Role; role == ingest.User || role == ingest.Unknown {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// plant adds a fact of another kind to each of the given turns of c, and returns their probes.
+func (w writer) plant(c ingest.Conversation, spots []int, lower func() bool) (probes []probe.Probe) {
+	var said strings.Builder
+	for _, turn := range c.Turns {
+		said.WriteString(strings.ToLower(turn.Text) + "\n")
+	}
+	kinds := w.dice.Perm(len(w.Kinds))
+	for i, at := range spots {
+		sentence, p, ok := w.freshFact(w.Kinds[kinds[i]], said.String())
+		if !ok {
+			continue
+		}
+		said.WriteString(strings.ToLower(sentence) + "\n")
+		if lower() {
+			sentence = strings.ToLower(sentence)
+		}
+		c.Turns[at].Text += " " + sentence
+		p.ConversationID, p.EvidenceTurns = probe.Text(c.ID), []int{at}
+		probes = append(probes, p)
+	}
+	return probes
+}
+
+// freshFact draws a fact whose subject and answer do not occur in said, so that one turn alone
+// is its evidence. It gives up on a conversation that already speaks of everything it draws.
+func (w writer) freshFact(kind factKind, said string) (sentence string, p probe.Probe, ok bool) {
+	const tries = 20
+	for range tries {
+		chosen := map[string]string{}
+		chosen["value"] = w.fill(oneOf(w, kind.Values), chosen)
+		words := oneOf(w, kind.Wordings)
+		p = probe.Probe{
+			Question: w.fill(words.Ask, chosen), Subject: w.fill(words.Subject, chosen),
+			Answer: probe.Text(chosen["value"]), Category: probe.Text(kind.Kind),
+		}
+		if !strings.Contains(said, strings.ToLower(p.Subject)) && !strings.Contains(said, strings.ToLower(chosen["value"])) {
+			return w.fill(words.Say, chosen), p, true
+		}
+	}
+	return "", p, false
+}

@@ -1,0 +1,92 @@
+package paging
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Oracle names the policy that knows the future. It bounds the others and cannot be deployed.
+const Oracle = "belady"
+
+// policy chooses the page to evict among candidates, which come in the order they became active.
+type policy interface {
+	victim(s *Simulator, candidates []int) int
+}
+
+// policyLearner is a policy that is shown the pages of each probe before the simulator counts them.
+type policyLearner interface {
+	observe(s *Simulator, pages []int)
+}
+
+type policyEntry struct {
+	name  string
+	start func(s Simulation, future [][]int) policy
+}
+
+func policyTable() []policyEntry {
+	return []policyEntry{
+		{"fifo", func(Simulation, [][]int) policy { return fifo{} }},
+		{"lru", func(Simulation, [][]int) policy { return lru{} }},
+		{"lfu", func(Simulation, [][]int) policy { return lfu{} }},
+		{Oracle, newBelady},
+		{"adaptive", newAdaptive},
+	}
+}
+
+// Policies lists the names of the eviction policies.
+func Policies() []string {
+	var names []string
+	for _, entry := range policyTable() {
+		names = append(names, entry.name)
+	}
+	return names
+}
+
+func newPolicy(s Simulation, future [][]int) policy {
+	return policyTable()[slices.Index(Policies(), s.Policy)].start(s, future)
+}
+
+// fifo evicts the page that has been active longest.
+type fifo struct{}
+
+func (fifo) victim(_ *Simulator, candidates []int) int { return candidates[0] }
+
+// lru evicts the page that was written or needed longest ago.
+type lru struct{}
+
+func (lru) victim(s *Simulator, candidates []int) int {
+	return slices.MinFunc(candidates, func(a, b int) int { return cmp.Compare(s.uses[a].last, s.uses[b].last) })
+}
+
+// lfu evicts the page needed least often, the older on a tie. Counts outlast eviction.
+type lfu struct{}
+
+func (lfu) victim(s *Simulator, candidates []int) int {
+	return slices.MinFunc(candidates, func(a, b int) int {
+		return cmp.Or(cmp.Compare(s.uses[a].count, s.uses[b].count), cmp.Compare(a, b))
+	})
+}
+
+// belady evicts the page whose next use is furthest away. It maps a page to the probes that need it.
+type belady map[int][]int
+
+func newBelady(_ Simulation, future [][]int) policy {
+	needs := belady{}
+	for probe, pages := range future {
+		for _, page := range pages {
+			needs[page] = append(needs[page], probe)
+		}
+	}
+	return needs
+}
+
+func (b belady) victim(s *Simulator, candidates []int) int {
+	nextUse := func(page int) int {
+		if at, _ := slices.BinarySearch(b[page], s.probe); at < len(b[page]) {
+			return b[page][at]
+		}
+		return math.MaxInt
+	}
+	return slices.MaxFunc(candidates, func(x, y int) int { return cmp.Compare(nextUse(x), nextUse(y)) })
+}
