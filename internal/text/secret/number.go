@@ -1,0 +1,264 @@
+package secret
+
+import (
+	"math/bits"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	mostDigits    = 40
+	fewestInPhone = 7
+)
+
+// number is a run of groups of digits, such as "(202) 555-0147".
+type number struct {
+	start  int
+	groups int
+	digits [mostDigits]byte
+	ends   [mostDigits]struct{ offset, digits int } // of each group, in the text and in digits
+	joints [mostDigits]byte                         // before each group: one of " -./)(", or 0
+}
+
+// read takes the groups from start on, as many as fit.
+func (n *number) read(s string, start int) {
+	n.start, n.groups = start, 0
+	count, joint := 0, byte(0)
+	for i := start; ; {
+		first := count
+		for digit, size := digitAt(s, i); size > 0; digit, size = digitAt(s, i) {
+			if count == mostDigits {
+				return
+			}
+			n.digits[count] = digit
+			count, i = count+1, i+size
+		}
+		if count == first {
+			return
+		}
+		n.ends[n.groups].offset, n.ends[n.groups].digits, n.joints[n.groups] = i, count, joint
+		n.groups++
+		if joint, i = jointAt(s, i); joint == 0 {
+			return
+		}
+	}
+}
+
+// jointAt reads what may stand between two groups, and gives its most telling character.
+func jointAt(s string, i int) (joint byte, end int) {
+	for range 3 {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		switch r {
+		case ' ', '\u00a0', '\u2009', '\u202f', '\u3000':
+			joint = max(joint, ' ')
+		case '-', '‐', '‑', '–', '−', '－', 'ー':
+			joint = '-'
+		case '.', '/':
+			if r == '.' && at(s, i+1) == ' ' {
+				return 0, i
+			}
+			joint = byte(r)
+		case '(', '（':
+			joint = '('
+		case ')', '）':
+			joint = ')'
+		default:
+			return joint, i
+		}
+		i += size
+	}
+	return joint, i
+}
+
+func (n *number) size(group int) int {
+	if group == 0 {
+		return n.ends[0].digits
+	}
+	return n.ends[group].digits - n.ends[group-1].digits
+}
+
+// prefix is the first groups of a number.
+type prefix struct {
+	digits []byte
+	layout []byte // the size of each group as one character, and the joints between: "3)3-4"
+	end    int
+}
+
+func (n *number) prefix(groups int, layout []byte) prefix {
+	for g := range groups {
+		if g > 0 {
+			layout = append(layout, n.joints[g])
+		}
+		layout = append(layout, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ*****"[n.size(g)])
+	}
+	last := n.ends[groups-1]
+	return prefix{n.digits[:last.digits], layout, last.offset}
+}
+
+// sized reports whether the groups have the sizes of one of the patterns, whatever joins them.
+func (p prefix) sized(patterns ...string) bool {
+	for _, pattern := range patterns {
+		same := 2*len(pattern)-1 == len(p.layout)
+		for g := 0; same && g < len(pattern); g++ {
+			same = pattern[g] == p.layout[2*g]
+		}
+		if same {
+			return true
+		}
+	}
+	return false
+}
+
+// nextDigit is the first place from i on that may hold a digit, or len(s). It tests eight bytes at once.
+func nextDigit(s string, i int) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for ; i >= 0 && i < len(s)-7; i += 8 {
+		b := s[i : i+8]
+		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+		ascii, wide, arabic := w^'0'*ones, w^0xef*ones, (w|2*ones)^0xdb*ones
+		if found := ((ascii-10*ones)&^ascii | (wide-ones)&^wide | (arabic-ones)&^arabic) & tops; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	for i < len(s) && !isDigit(s[i]) && s[i] != 0xef && s[i]|2 != 0xdb {
+		i++
+	}
+	return i
+}
+
+// numbers finds cards, IBANs, national ids and phone numbers.
+func (s *scan) numbers() {
+	for i := nextDigit(s.text, 0); i < len(s.text); i = nextDigit(s.text, i) {
+		if _, size := digitAt(s.text, i); size == 0 {
+			i++
+		} else if end := s.lettered(i); end > 0 {
+			i = end
+		} else if !startsWord(s.text, i) {
+			i = max(i+size, runEnd(s.text, i, "-_"))
+		} else if rest := s.text[i+size:]; at(rest, 0) == ' ' && isLetter(at(rest, 1)) {
+			i += size
+		} else {
+			i = s.number(i)
+		}
+	}
+}
+
+// number judges the run of digits at start, and returns where to go on.
+func (s *scan) number(start int) int {
+	var n number
+	n.read(s.text, start)
+	if n.groups == 0 {
+		return max(start+1, runEnd(s.text, start, ""))
+	}
+	end := n.ends[n.groups-1].offset
+	if n.ends[n.groups-1].digits < fewestInPhone {
+		return end
+	}
+	named := s.named(start)
+	if named == reference {
+		return end
+	}
+	var layout [2 * mostDigits]byte
+	for groups := n.groups; groups > 0; groups-- {
+		whole := groups == n.groups
+		if p := n.prefix(groups, layout[:0]); (whole || oneOf(n.joints[groups], " /(")) && s.judge(start, p, named, whole) {
+			return s.last.End
+		}
+	}
+	for g := 1; g < n.groups; g++ {
+		if oneOf(n.joints[g], " (") && (n.size(g-1) != n.size(g) || n.joints[g-1] > ' ') {
+			return n.ends[g-1].offset
+		}
+	}
+	return max(end, runEnd(s.text, end, "-_"))
+}
+
+// judge adds p if it is a card, an id or a phone number.
+func (s *scan) judge(start int, p prefix, named sense, whole bool) bool {
+	if isCitizenID(s.text, p) {
+		s.add(start, runEnd(s.text, p.end, ""), labelID)
+		return true
+	}
+	if continues(s.text, p.end) {
+		return false
+	}
+	switch {
+	case isNationalID(p):
+		s.add(start, p.end, labelID)
+	case at(s.text, start-1) != '+' && isCard(p, whole):
+		s.add(start, p.end, labelCard)
+	case named == cardWord && len(p.digits) >= 13 && len(p.digits) <= 19 && (whole || p.sized("4444")):
+		s.addAndRemember(start, p.end, labelCard)
+	default:
+		return s.phone(start, p, named == phoneWord, whole)
+	}
+	if s.last.Label == labelCard {
+		s.cardDetails(p.end)
+	}
+	return true
+}
+
+// continues reports whether the digits before end are only the start of a code, a time or an amount.
+func continues(s string, end int) bool {
+	c, next := at(s, end), at(s, end+1)
+	extension := c == 'x' && isDigit(next)
+	return isAlnum(c) && !extension || c == '_' || c == '@' || c == '%' || c == '-' && isAlnum(next) || c == ':' && isDigit(next)
+}
+
+// named says whether the number at start is called a phone number, a card or a reference: in its
+// own sentence or, if it opens its turn, in the question before.
+func (s *scan) named(start int) sense {
+	before := s.text[:start]
+	switch c := at(before, start-1); {
+	case c == '+':
+		return 0
+	case c == '#' && sensesIn(tail(before, 12))&(phoneWord|cardWord) == 0, c == '$', strings.HasSuffix(before, "€"), strings.HasSuffix(before, "£"),
+		oneOf(c, "-_/.") && isAlnum(at(before, start-2)) && sensesIn(tail(before, 8))&phoneWord == 0:
+		return reference
+	}
+	meaning, opens := nearestName(lastSentence(before))
+	if meaning != 0 || !opens {
+		return meaning
+	}
+	for _, turn := range s.previous {
+		switch asked := sensesIn(tail(turn, reach)); {
+		case asked&phoneWord != 0 && (asked&reference == 0 || asked&joins == 0):
+			return phoneWord
+		case asked&cardWord != 0:
+			return cardWord
+		case asked&reference != 0 && asked&phoneWord == 0 && strings.ContainsAny(tail(turn, reach), "?？"):
+			return reference
+		case asked&reference != 0:
+			return 0
+		}
+	}
+	return 0
+}
+
+// nearestName reads a sentence backwards. A reference counts only if nothing of substance follows
+// it: "my order is late, I'm on 202-555-0147". opens is true if the sentence has no such word at all.
+func nearestName(sentence string) (meaning sense, opens bool) {
+	opens = true
+	number, far := false, false
+	for sentence != "" {
+		var word string
+		sentence, word, meaning = lastWord(sentence)
+		switch {
+		case meaning&phoneWord != 0:
+			return phoneWord, false
+		case meaning&cardWord != 0:
+			return cardWord, false
+		case meaning&reference != 0 && !far:
+			return reference, false
+		case meaning&reference != 0:
+			return 0, false
+		case number && (strings.EqualFold(word, "my") || strings.EqualFold(word, "meine") || strings.EqualFold(word, "mon") || strings.EqualFold(word, "mi")):
+			return phoneWord, false
+		}
+		number = hasAnyPrefix(word, "num", "Num", "núm") || number && word == "new"
+		far = far || word != "" && meaning&(fills|links) == 0 || meaning&joins != 0
+		opens = opens && (word == "" || meaning&(fills|links) != 0)
+	}
+	return 0, opens
+}

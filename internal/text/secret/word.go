@@ -1,0 +1,162 @@
+package secret
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// sense says what a word tells about a value near it.
+type sense uint16
+
+const (
+	links     sense = 1 << iota // "is": a value may follow
+	leads                       // "to": a value may follow, if it looks like one
+	fills                       // "new", "number": says nothing by itself
+	joins                       // "and"
+	ordinary                    // "wrong": not a password
+	reference                   // "order": the value that follows is no secret
+	diverts                     // "username", "error": the value that follows is not the one announced
+	requests                    // "please"
+	phoneWord
+	cardWord
+)
+
+func wordSenses() map[sense]string {
+	return map[sense]string{
+		links: `is was are it's its it’s be ist lautet war es era est c'est è é e' är er on jest это adalah là 是 为 為 は 는 은 คือ
+			: = := => -> ：`,
+		leads: `to as from use using try tried typed entered with or still now zu auf en por para em in à - – — 成 が を 改`,
+		fills: `my your the a an our his her their this that new old current temporary temp one other just got here here's
+			that's ok okay sure yes yeah yep oh um hmm so well think i believe should would will it please thanks thank you
+			number numbers no nr num id code # of for again actually then mein meine das der die ja neues nummer mi el la sí
+			nueva número numero mon le oui nouveau numéro de du o meu minha sim il mio mia мой да номер 号 番号 번호`,
+		joins: `and but or so if though because und aber y pero et mais e ma и но 和 と & /`,
+		ordinary: `wrong incorrect invalid correct right fine good bad weak strong long short simple easy hard secure insecure
+			safe unsafe same different blank empty null none nil true false undefined string str text not never always also
+			too very only case sensitive case-sensitive valid unknown lost forgotten forgot gone stolen broken set reset sent
+			shown hidden known written given kept optional mandatory necessary available unavailable visible due out up
+			down off over there what which where when why how who whatever something nothing anything everything at by about
+			all any some more less like no nope can can't cannot don't doesn't isn't won't didn't dont cant do does did have has
+			had need needs must may might could work works we they he she me us them mine yours sorry hello hi hey wait done
+			great cool perfect alright bye help ready active inactive private public secret personal important unique random
+			default complex plain plaintext clear useless enough already below above inside somewhere root sudo login
+			password passwd pass pwd required unchanged okay maybe dunno idk lol huh nah user
+			falsch richtig korrekt ungültig abgelaufen nicht weg vergessen gesperrt sicher leer nein danke bitte
+			incorrecta incorrecto correcta inválida errónea segura caducada importante gracias faux incorrecte invalide
+			expiré oublié bloqué perdu bon non merci sbagliata errata scaduta corretta grazie errada incorreta correta
+			expirada não obrigado obrigada fout onjuist verlopen неверный неправильный нет спасибо`,
+		reference: `order orders ticket invoice tracking reference ref booking reservation confirmation case serial sku isbn imei
+			transaction receipt shipment parcel package rma po item part model version build bug issue policy claim account
+			acct customer member membership awb waybill ean upc barcode timestamp amount total balance zip postcode flight
+			bestellung bestellnummer auftrag auftragsnummer rechnung rechnungsnummer sendungsnummer kundennummer pedido factura
+			seguimiento commande facture suivi ordine fattura fatura encomenda bestelnummer заказ заказа счёт
+			订单 訂單 单号 單號 发票 编号 快递 工单 注文 伝票 請求書 追跡 予約番号 주문 송장 운송장`,
+		diverts: `username user name email e-mail mail login link url page error errors file length prompt manager hint
+			ssid network promo coupon discount voucher benutzername usuario identifiant 用户名 账号 错误 ユーザー エラー`,
+		requests: `please what what's provide enter tell send give share confirm type read need bitte wie cuál quel qual
+			请 什么 多少 ください 教えて 알려 입력`,
+		phoneWord: `phone telephone tel mobile cell cellphone fax call called calling ring text dial reach contact whatsapp sms
+			landline hotline callback ph telefon telefonnummer handy handynummer rufnummer mobil anrufen erreichbar erreichen
+			teléfono telefono móvil celular llamar llámame llame téléphone tél portable appeler appelez joindre cellulare
+			telefone telemóvel telefoon telefoonnummer телефон телефона тел هاتف هاتفي
+			电话 電話 手机 手機 联系 聯絡 致电 拨打 携帯 連絡先 전화 휴대폰 핸드폰 연락처`,
+		cardWord: `card visa mastercard amex cc karte kreditkarte kartennummer kreditkartennummer tarjeta carte carta cartão
+			карта карты 卡号 卡號 信用卡 银行卡 カード 카드`,
+	}
+}
+
+var theSenses = sync.OnceValue(func() map[string]sense {
+	senses := map[string]sense{}
+	for meaning, words := range wordSenses() {
+		for word := range strings.FieldsSeq(words) {
+			senses[word] |= meaning
+		}
+	}
+	return senses
+})
+
+// senseOf looks up one word, whatever its case.
+func senseOf(word string) sense {
+	const longestWord = 24
+	if len(word) > longestWord {
+		return 0
+	}
+	lower := make([]byte, 0, 3*longestWord)
+	for _, r := range word {
+		lower = utf8.AppendRune(lower, unicode.ToLower(r))
+	}
+	return theSenses()[string(lower)]
+}
+
+// lastWord returns the sense of the last word of s, and what stands before it. In a script without
+// spaces, that is the longest known word that s ends in, or else one character, which only fills.
+func lastWord(s string) (rest, word string, meaning sense) {
+	const longestUnspaced = 4
+	s = strings.TrimRightFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if r, size := utf8.DecodeLastRuneInString(s); unspaced(r) {
+		for n := longestUnspaced; n > 0; n-- {
+			word = tail(s, n*size)
+			if meaning = theSenses()[word]; meaning != 0 {
+				return s[:len(s)-len(word)], word, meaning
+			}
+		}
+		return s[:len(s)-size], word, fills
+	}
+	rest = s
+	for rest != "" {
+		r, size := utf8.DecodeLastRuneInString(rest)
+		if !inName(r) && r != '\'' {
+			break
+		}
+		rest = rest[:len(rest)-size]
+		if unicode.IsUpper(r) && isLower(at(rest, len(rest)-1)) && isLower(at(s, len(rest)+1)) && senseOf(s[len(rest):]) != 0 {
+			break // the last part of "phoneNumber"
+		}
+	}
+	return rest, s[len(rest):], senseOf(s[len(rest):])
+}
+
+// sensesIn is the union of the senses of the words of s.
+func sensesIn(s string) (all sense) {
+	for s != "" {
+		var meaning sense
+		s, _, meaning = lastWord(s)
+		all |= meaning
+	}
+	return all
+}
+
+// reach is how far, in bytes, a word bears on a value.
+const reach = 120
+
+// sentenceEnd is the length of the first sentence of s, with its closing mark.
+func sentenceEnd(s string) int {
+	for i, r := range s {
+		switch r {
+		case '。', '？', '！':
+			return i + len("。")
+		case '.', '?', '!':
+			if oneOf(at(s, i+1), " \n") && !abbreviated(s[:i]) {
+				return i + 1
+			}
+		}
+	}
+	return len(s)
+}
+
+func abbreviated(s string) bool {
+	_, word, meaning := lastWord(tail(s, 8))
+	return len(word) <= 4 && strings.HasSuffix(s, word) &&
+		(meaning&phoneWord != 0 && len(word) < 4 || strings.EqualFold(word, "no") || strings.EqualFold(word, "nr") || strings.EqualFold(word, "ref"))
+}
+
+// lastSentence is the unfinished sentence that s ends in, as far as reach.
+func lastSentence(s string) string {
+	s = tail(s, reach)
+	for end := sentenceEnd(s); end < len(s); end = sentenceEnd(s) {
+		s = s[end:]
+	}
+	return s
+}
