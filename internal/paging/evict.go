@@ -21,15 +21,15 @@ type policyLearner interface {
 
 type policyEntry struct {
 	name  string
-	start func(s Simulation, future [][]int) policy
+	start func() policy
 }
 
 func policyTable() []policyEntry {
 	return []policyEntry{
-		{"fifo", func(Simulation, [][]int) policy { return fifo{} }},
-		{"lru", func(Simulation, [][]int) policy { return lru{} }},
-		{"lfu", func(Simulation, [][]int) policy { return lfu{} }},
-		{Oracle, newBelady},
+		{"fifo", func() policy { return fifo{} }},
+		{"lru", func() policy { return lru{} }},
+		{"lfu", func() policy { return lfu{} }},
+		{Oracle, func() policy { return belady{} }},
 		{"adaptive", newAdaptive},
 	}
 }
@@ -43,8 +43,8 @@ func Policies() []string {
 	return names
 }
 
-func newPolicy(s Simulation, future [][]int) policy {
-	return policyTable()[slices.Index(Policies(), s.Policy)].start(s, future)
+func newPolicy(name string) policy {
+	return policyTable()[slices.Index(Policies(), name)].start()
 }
 
 // fifo evicts the page that has been active longest.
@@ -68,23 +68,13 @@ func (lfu) victim(s *Simulator, candidates []int) int {
 	})
 }
 
-// belady evicts the page whose next use is furthest away. It maps a page to the probes that need it.
-type belady map[int][]int
+// belady evicts the page whose next use is furthest away.
+type belady struct{}
 
-func newBelady(_ Simulation, future [][]int) policy {
-	needs := belady{}
-	for probe, pages := range future {
-		for _, page := range pages {
-			needs[page] = append(needs[page], probe)
-		}
-	}
-	return needs
-}
-
-func (b belady) victim(s *Simulator, candidates []int) int {
+func (belady) victim(s *Simulator, candidates []int) int {
 	nextUse := func(page int) int {
-		if at, _ := slices.BinarySearch(b[page], s.probe); at < len(b[page]) {
-			return b[page][at]
+		if at, _ := slices.BinarySearch(s.future[page], s.probe); at < len(s.future[page]) {
+			return s.future[page][at]
 		}
 		return math.MaxInt
 	}

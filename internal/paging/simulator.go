@@ -27,29 +27,47 @@ func (s Simulation) Validate() error {
 	return nil
 }
 
-// Simulator follows which pages of one conversation are in the context as its turns arrive and
+// Learns reports whether the policy carries what it has seen from one conversation to the next,
+// so that conversations must pass through one Simulator, in order.
+func (s Simulation) Learns() bool {
+	_, learns := newPolicy(s.Policy).(policyLearner)
+	return learns
+}
+
+// Simulator follows which pages of a conversation are in the context as its turns arrive and
 // probes are asked. The newest page is always active, since the conversation goes on there.
 type Simulator struct {
 	Simulation
 	policy policy
+	// conversation counts the calls to Begin, and probe the calls to Serve since the last.
+	conversation, probe int
 	// active holds page numbers, in the order in which they entered.
 	active []int
 	// uses is indexed by page number.
-	uses  []pageUse
-	clock int
-	// probe counts the probes served.
-	probe int
+	uses []pageUse
+	// future lists the probes that will need each page.
+	future map[int][]int
+	clock  int
 }
 
-// pageUse is what a policy may know of a page's past. Times are ticks of the simulator's clock.
-type pageUse struct{ last, count int }
+// pageUse is a page's past: how often it was used, and the clock and the probe count at the last time.
+type pageUse struct{ count, last, probe int }
 
-// NewSimulator starts an empty context for a valid Simulation. future lists the pages that each
-// probe will need, in the order of the calls to Serve; only belady looks at it.
-func NewSimulator(s Simulation, future [][]int) *Simulator {
-	sim := &Simulator{Simulation: s, uses: make([]pageUse, 1)}
-	sim.policy = newPolicy(s, future)
-	return sim
+// NewSimulator takes a valid Simulation. Call Begin before each conversation.
+func NewSimulator(s Simulation) *Simulator {
+	return &Simulator{Simulation: s, policy: newPolicy(s.Policy)}
+}
+
+// Begin empties the context. future lists the pages that each probe will need, in the order of
+// the calls to Serve; only the oracle looks at it.
+func (s *Simulator) Begin(future [][]int) {
+	s.conversation++
+	s.probe, s.active, s.uses, s.future = 0, nil, make([]pageUse, 1), map[int][]int{}
+	for probe, pages := range future {
+		for _, page := range pages {
+			s.future[page] = append(s.future[page], probe)
+		}
+	}
 }
 
 // Advance lets turns arrive until the given page has begun.
@@ -69,13 +87,13 @@ func (s *Simulator) Holds(page int) bool { return slices.Contains(s.active, page
 // Serve ends a probe that used the given pages, whether they were active or recalled.
 // Pages that have not begun are ignored.
 func (s *Simulator) Serve(pages []int) {
-	s.probe++
 	pages = slices.DeleteFunc(slices.Clone(pages), func(page int) bool { return page < 1 || page > s.Newest() })
 	if learner, ok := s.policy.(policyLearner); ok {
 		learner.observe(s, pages)
 	}
+	s.probe++
 	for _, page := range pages {
-		s.uses[page] = pageUse{last: s.tick(), count: s.uses[page].count + 1}
+		s.uses[page] = pageUse{count: s.uses[page].count + 1, last: s.tick(), probe: s.probe}
 	}
 	for _, page := range pages {
 		if s.Keep && !s.Holds(page) {
