@@ -1,0 +1,115 @@
+package llm
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/sashabaranov/go-openai"
+
+	"dogear/internal/text"
+)
+
+// Request is one call to a model.
+type Request struct {
+	// Conversation is the id under which the reply is cached, and forgotten.
+	Conversation string `json:"-"`
+	// Model, if set, replaces the client's.
+	Model    string
+	Messages []openai.ChatCompletionMessage
+	Tools    []openai.Tool
+	// ToolChoice is "none", "required" or empty.
+	ToolChoice string
+	// Schema, if set, asks for JSON, in the strictest way that the server takes.
+	Schema *Schema
+	// MaxTokens bounds the reply. Zero leaves that to the server.
+	MaxTokens int `json:"-"`
+	// ExpectedTokens is the likely size of the reply, for estimates.
+	ExpectedTokens int `json:"-"`
+
+	// Tag, of letters, digits and underscores, says what the request is about. The caller finds
+	// earlier replies by their tags, through Stored, so a tagged request is always sent.
+	Tag string `json:"-"`
+	// Useful, if set, keeps a reply out of the cache by returning false.
+	Useful func(Reply) bool `json:"-"`
+}
+
+// Schema is the shape of a JSON reply.
+type Schema struct {
+	Name string
+	// Bounded limits the lengths of lists and strings. Plain is for servers that refuse such limits.
+	Bounded, Plain json.RawMessage
+}
+
+// PromptTokens counts the prompt in o200k_base, with a few tokens a message for its frame.
+func (r Request) PromptTokens() int {
+	const frame = 4
+	tokens := frame
+	for _, message := range r.Messages {
+		tokens += frame + text.CountTokens(message.Content)
+	}
+	return tokens
+}
+
+// Reply is a model's answer.
+type Reply struct {
+	Message openai.ChatCompletionMessage
+	// CutOff means that the answer ran into the token limit.
+	CutOff bool
+	// PromptTokens and CompletionTokens are as the server counted them, or zero.
+	PromptTokens, CompletionTokens int
+}
+
+// Text is the answer without the reasoning that some models put before it in think tags.
+func (r Reply) Text() string {
+	answer := r.Message.Content
+	for _, tag := range []string{"think>", "thinking>", "reasoning>"} {
+		// The opening tag may have been part of the chat template.
+		if _, after, closed := strings.Cut(answer, "</"+tag); closed {
+			answer = after
+		} else if strings.HasPrefix(strings.TrimSpace(answer), "<"+tag) {
+			return ""
+		}
+	}
+	return strings.TrimSpace(answer)
+}
+
+// call is a request on its way.
+type call struct {
+	Request
+	// id is "CONVERSATION-TAG-REQUEST", the first and last as digests. It names the request in a
+	// batch and its reply in the cache, and is the same in every dialect.
+	id           string
+	promptTokens int
+}
+
+const conversationKeyLength = 16
+
+var idPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[0-9a-f]{16}-\w{0,64}-[0-9a-f]{8,32}$`)
+})
+
+func newCall(r Request) (call, error) {
+	content, err := json.Marshal(r)
+	if err != nil {
+		return call{}, fmt.Errorf("encoding a request: %w", err)
+	}
+	length := 32
+	if r.Tag != "" {
+		// Some batch servers take ids of at most 64 characters, and the tag tells most requests apart.
+		length = 8
+	}
+	id := conversationKey(r.Conversation) + "-" + r.Tag + "-" + digest(content)[:length]
+	return call{Request: r, id: id}, nil
+}
+
+func conversationKey(id string) string { return digest([]byte(id))[:conversationKeyLength] }
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}

@@ -1,0 +1,125 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+
+	"github.com/sashabaranov/go-openai"
+
+	"dogear/internal/text"
+)
+
+// errRephrase means that the server refused an option, which the next try leaves out.
+var errRephrase = errors.New("an option was refused")
+
+// passingFault is an error after which the same request may succeed.
+type passingFault struct{ error }
+
+func (p passingFault) Unwrap() error { return p.error }
+
+// send tries a call until it has a reply, fails by itself or stops the run.
+func (c *Client) send(ctx context.Context, call call) (Reply, error) {
+	reply, err := retry(ctx, c, func() (Reply, error) {
+		for {
+			if reply, err := c.try(ctx, call); !errors.Is(err, errRephrase) {
+				return reply, err
+			}
+		}
+	})
+	if err == nil || errors.As(err, new(*Failure)) {
+		return reply, err
+	}
+	if ctx.Err() != nil {
+		return Reply{}, ctx.Err()
+	}
+	return Reply{}, c.gate.stop(ctx, err)
+}
+
+// try makes one HTTP call. The reply is written after the call's slot is free, so that the disk
+// does not slow the server, but before its pass ends, so that a stop waits for it.
+func (c *Client) try(ctx context.Context, call call) (Reply, error) {
+	pass, err := c.gate.enter(ctx, func() int { return c.mostTokens(call) })
+	if err != nil {
+		return Reply{}, err
+	}
+	defer pass.end()
+	used := c.dialects.of(call.Model)
+	timed, cancel := context.WithTimeout(ctx, c.config.Timeout)
+	defer cancel()
+	response, err := c.api.CreateChatCompletion(timed, used.body(call.Request))
+	if err != nil {
+		return Reply{}, c.classify(call.Request, used, err)
+	}
+	pass.freeSlot()
+	c.health.answered()
+	reply, err := c.replyOf(response)
+	pass.spent = c.meter.paid(cmp.Or(reply.PromptTokens, call.promptTokens), completionTokens(reply))
+	if err == nil && (call.Useful == nil || call.Useful(reply)) {
+		_, err = c.cache.write(call.id, reply)
+	}
+	return reply, err
+}
+
+// mostTokens is what a call can cost at most.
+func (c *Client) mostTokens(call call) int {
+	body := c.dialects.of(call.Model).body(call.Request)
+	return call.promptTokens + max(call.MaxTokens, body.MaxCompletionTokens)
+}
+
+func completionTokens(reply Reply) int {
+	if reply.CompletionTokens > 0 {
+		return reply.CompletionTokens
+	}
+	return text.CountTokens(reply.Message.Content)
+}
+
+// classify decides what follows from the error of one try.
+func (c *Client) classify(r Request, used dialect, err error) error {
+	refusal, answered := errors.AsType[*serverError](err)
+	switch {
+	case errors.Is(err, openai.ErrChatCompletionInvalidModel), errors.Is(err, openai.ErrReasoningToolsRequireResponses):
+		return c.serverSays("cannot be asked this way; choose another --model", err)
+	case !answered:
+		return passingFault{withoutURL(err)}
+	}
+	if verdict := c.judge(refusal); verdict != nil {
+		return verdict
+	}
+	if c.dialects.learn(r, used, refusal) {
+		return errRephrase
+	}
+	if refusal.passing() {
+		return passingFault{refusal}
+	}
+	return &Failure{Reason: Refused, Detail: c.describe(refusal)}
+}
+
+func withoutURL(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return wrapped.Err
+	}
+	return err
+}
+
+// replyOf reads a response with at least one choice. The token counts are set even with an error.
+func (c *Client) replyOf(response openai.ChatCompletionResponse) (Reply, error) {
+	choice := response.Choices[0]
+	reply := Reply{
+		Message:          choice.Message,
+		CutOff:           choice.FinishReason == openai.FinishReasonLength,
+		PromptTokens:     response.Usage.PromptTokens,
+		CompletionTokens: response.Usage.CompletionTokens,
+	}
+	for _, part := range choice.Message.MultiContent {
+		reply.Message.Content += part.Text
+	}
+	reply.Message.MultiContent = nil
+	reply.Message.Content = c.scrub(reply.Message.Content)
+	reply.Message.ReasoningContent = c.scrub(reply.Message.ReasoningContent)
+	if choice.FinishReason == openai.FinishReasonContentFilter || choice.Message.Refusal != "" {
+		return reply, &Failure{Reason: Filtered, Detail: c.describe(errors.New(cmp.Or(choice.Message.Refusal, "the answer was withheld")))}
+	}
+	return reply, nil
+}
