@@ -19,7 +19,7 @@ type Tool struct {
 type Schema struct {
 	Type        string            `json:"type,omitempty"`
 	Description string            `json:"description,omitempty"`
-	Properties  map[string]Schema `json:"properties,omitempty"`
+	Properties  map[string]Schema `json:"properties,omitzero"`
 	Required    []string          `json:"required,omitempty"`
 	Items       *Schema           `json:"items,omitempty"`
 	AnyOf       []Schema          `json:"anyOf,omitempty"`
