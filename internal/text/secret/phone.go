@@ -3,7 +3,6 @@ package secret
 import (
 	"bytes"
 	"strings"
-	"unicode/utf8"
 )
 
 // phone adds p if it is spelled as only a phone number is, or is named as one.
@@ -83,5 +82,5 @@ func isChineseMobile(p prefix) bool {
 // hasHan reports whether Chinese is written near text[i].
 func hasHan(text string, i int) bool {
 	near := text[max(0, i-reach/4):min(len(text), i+reach/4)]
-	return strings.ContainsFunc(near, func(r rune) bool { return r != utf8.RuneError && unspaced(r) })
+	return strings.ContainsFunc(near, unspaced)
 }

@@ -83,10 +83,8 @@ func cutPiece(s string, start, end, next int) piece {
 }
 
 func proseAt(s string, i int) piece {
-	end := len(s)
-	if n := strings.IndexFunc(s[i+1:], func(r rune) bool { return r != utf8.RuneError && !unspaced(r) || r == '「' }); n >= 0 {
-		end = i + 1 + n
-	}
+	_, first := utf8.DecodeRuneInString(s[i:])
+	end := len(s) - len(strings.TrimLeftFunc(s[i+first:], func(r rune) bool { return unspaced(r) && r != '「' }))
 	text := s[i:end]
 	return piece{start: i, end: end, next: end, text: text, prose: true, stops: strings.ContainsAny(text, "。？！")}
 }
