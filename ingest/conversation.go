@@ -15,6 +15,17 @@ type Conversation struct {
 	Turns []Turn
 	// Tickets says where each ticket's turns begin. It is empty unless tickets were joined.
 	Tickets []Ticket
+	// Ungrouped marks a ticket that had no value to be joined by, so that a history whose id
+	// happens to be the same is never added to it.
+	Ungrouped bool
+	// Pieces lets Join know again the rows that have neither id nor time.
+	Pieces []Piece
+}
+
+// Piece is the fingerprint of one file's rows without id or time.
+type Piece struct {
+	Rows int    `json:"rows"`
+	Sum  uint64 `json:"sum,string"`
 }
 
 // Ticket marks a run of turns from one source record. A reopened ticket has several runs.
