@@ -14,7 +14,7 @@ const (
 
 // addresses finds e-mail addresses, and the passwords in URLs.
 func (s *scan) addresses() {
-	for _, sign := range [...]string{"@", "＠", "%40", "[at]", "(at)"} {
+	for _, sign := range [...]string{"@", "＠", "%40"} {
 		for from := 0; ; {
 			i := strings.Index(s.text[from:], sign)
 			if i < 0 {

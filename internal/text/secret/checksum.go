@@ -9,7 +9,7 @@ import (
 // A part of a longer run of digits must also be grouped as on a card.
 func isCard(p prefix, whole bool) bool {
 	d := p.digits
-	if len(d) < 13 || len(d) > 19 || !whole && !p.sized("4444", "465", "464", "F", "G") || bytes.Count(p.layout, []byte(".")) == 1 {
+	if len(d) < 13 || len(d) > 19 || !whole && !p.sized("4444", "465", "464", "F", "G") || bytes.Contains(p.layout, []byte(".")) && !p.sized("4444", "465") {
 		return false
 	}
 	issued := false
@@ -97,7 +97,7 @@ func (s *scan) lettered(i int) int {
 	if !isLetter(at(s.text, start)) || !isLetter(at(s.text, start+1)) || !isDigit(at(s.text, i+1)) || !startsWord(s.text, start) {
 		return 0
 	}
-	if n := ibanLength(s.text[start:]); n > 0 {
+	if n := ibanLength(s.text[start:], strings.Contains(tail(s.text[:start], 24), "IBAN")); n > 0 {
 		s.add(start, start+n, labelIBAN)
 		return start + n
 	}
@@ -116,7 +116,8 @@ const ibanLengths = "AD24 AE23 AL28 AT20 AZ28 BA20 BE16 BG22 BH22 BI27 BR29 BY28
 	"PT25 QA29 RO24 RS22 RU33 SA24 SC31 SD18 SE24 SI19 SK24 SM27 SO23 ST25 SV28 TL23 TN24 TR26 UA29 VA22 VG24 XK20 YE30"
 
 // ibanLength is the length in bytes of the IBAN that s begins with, in any grouping, or 0.
-func ibanLength(s string) int {
+// One that is named as an IBAN may have a typing error.
+func ibanLength(s string, named bool) int {
 	country := [2]byte{s[0] &^ 0x20, s[1] &^ 0x20}
 	entry := strings.Index(ibanLengths, string(country[:]))
 	if entry < 0 {
@@ -133,7 +134,7 @@ func ibanLength(s string) int {
 		}
 		chars, end = append(chars, s[end]), end+1
 	}
-	if isAlnum(at(s, end)) || mod97(mod97(0, chars[4:]), chars[:4]) != 1 || makeupOf(s[:end]).digits < want/2 {
+	if isAlnum(at(s, end)) || !named && mod97(mod97(0, chars[4:]), chars[:4]) != 1 || makeupOf(s[:end]).digits < want/2 {
 		return 0
 	}
 	return end

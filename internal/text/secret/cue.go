@@ -15,15 +15,19 @@ const (
 	aboutPassword topic = iota + 1
 	aboutPhrase         // a password of several words
 	aboutCode           // a PIN, CVV or one-time code
+	aboutSomeCode       // "the code", which is a secret only as six digits
 	aboutKey
 	aboutID
 	vendorPrefix // not a word about a secret, but the start of one
+	spelledAt    // "(at)" in an address
 	armour       // the first line of a private key
 )
 
 func (t topic) label() string {
-	return [...]string{"", labelPassword, labelPassword, labelCode, labelKey, labelID, labelKey, labelKey}[t]
+	return [...]string{"", labelPassword, labelPassword, labelCode, labelCode, labelKey, labelID, labelKey, labelEmail, labelKey}[t]
 }
+
+func (t topic) isCode() bool { return t.label() == labelCode }
 
 // cueWords are separated by commas. A space also stands for a hyphen, an underscore or nothing.
 func cueWords() map[topic]string {
@@ -44,13 +48,15 @@ func cueWords() map[topic]string {
 			"code confidentiel,cryptogramme,código de verificación,código de seguridad,código de verificação," +
 			"código de segurança,codice di verifica,codice di sicurezza,verificatiecode,пин,код подтверждения," +
 			"код из смс,验证码,驗證碼,安全码,校验码,暗証番号,認証コード,確認コード,認証番号,セキュリティコード,인증번호,인증 코드",
+		aboutSomeCode: "code,código,codice,код",
 		aboutKey: "api key,access key,secret key,private key,account key,license key,licence key,product key," +
-			"encryption key,signing key,subscription key,app key,auth key,my key,key=,token,secret,bearer,authorization," +
+			"encryption key,signing key,subscription key,app key,auth key,my key,key=,token,secret,bearer,authorization: basic,authorization," +
 			"session id,sig=,api schlüssel,clé api,clé d'api,токен,密钥,密鑰,令牌,apiキー,トークン,api 키,토큰",
 		aboutID: "ssn,social security,national insurance,national id,passport,tax id,taxpayer id,driver's license," +
 			"drivers license,driving licence,aadhaar,cpf,dni,steuer id,sécurité sociale,codice fiscale," +
 			"身份证,身份證,护照号,マイナンバー,주민등록번호",
-		armour: "-----BEGIN",
+		spelledAt: "[at],(at)",
+		armour:    "-----BEGIN",
 	}
 }
 
@@ -119,17 +125,26 @@ func fourBytes(s string, i int) uint32 {
 
 // next is the first place from i on where a cue may begin, or len(s). BenchmarkFind times it.
 func (t *cueTable) next(s string, i int) int {
+	for ; i >= 0 && i < len(s)-11; i += 8 {
+		low, high := eightBytes(s[i:]), eightBytes(s[i+4:])
+		if t.hit(low)|t.hit(low>>8)|t.hit(low>>16)|t.hit(low>>24)|t.hit(high)|t.hit(high>>8)|t.hit(high>>16)|t.hit(high>>24) != 0 {
+			break
+		}
+	}
 	for ; i >= 0 && i < len(s)-3; i++ {
-		four := s[i : i+4]
-		bytes := uint32(four[0]) | uint32(four[1])<<8 | uint32(four[2])<<16 | uint32(four[3])<<24
-		if t.fourth[slotOf(bytes)]&(1<<(bytes>>24%32)) != 0 {
+		if b := s[i : i+4]; t.hit(uint64(b[0])|uint64(b[1])<<8|uint64(b[2])<<16|uint64(b[3])<<24) != 0 {
 			return i
 		}
 	}
-	if i == len(s)-3 && t.fourth[slotOf(fourBytes(s, i))]&1 != 0 {
+	if i == len(s)-3 && t.hit(uint64(fourBytes(s, i))) != 0 {
 		return i
 	}
 	return len(s)
+}
+
+// hit is 1 if a cue may begin with the low four bytes.
+func (t *cueTable) hit(bytes uint64) uint32 {
+	return t.fourth[slotOf(uint32(bytes))] >> (bytes >> 24 % 32) & 1
 }
 
 // cues finds the secrets that a word announces or a prefix gives away.
@@ -158,10 +173,20 @@ func (s *scan) follow(c cue, start int) bool {
 	switch word := s.text[start:end]; {
 	case c.topic == vendorPrefix:
 		return word == c.text && s.vendorKey(start, end)
+	case c.topic == spelledAt:
+		if strings.EqualFold(word, c.text) {
+			s.email(start, end)
+		}
+		return false
 	case c.topic == armour:
 		return word == c.text && s.privateKey(start)
 	case !strings.EqualFold(word, c.text) || !standsAlone(s.text, start, end) || inMask(s.text, start):
 		return false
+	case c.topic == aboutSomeCode:
+		// Not "error code", "zip code" or "código postal".
+		if _, before, meaning := lastWord(tail(s.text[:start], reach)); before != "" && meaning&fills == 0 || strings.HasPrefix(s.text[end:], " post") {
+			return false
+		}
 	}
 	s.announced(c.topic, start, start+len(strings.TrimRight(c.text, " :=")))
 	return true

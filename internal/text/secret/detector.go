@@ -40,30 +40,66 @@ const (
 type Detector struct {
 	Kinds Kinds
 
-	previous [2]string  // the last turn, and the one before it
-	asked    [2]request // what each of those asked for
-	known    memory
+	history history
+	known   memory
+	// masked is the history of one who has read only what Mask returned.
+	masked history
+	dirty  bool // Mask has changed a turn, so the two histories differ
+}
+
+// history holds the last turn and the one before it.
+type history struct {
+	previous [2]string
+	asked    [2]request
+}
+
+func (h *history) push(turn string, asks request) {
+	h.previous[1], h.asked[1] = h.previous[0], h.asked[0]
+	h.previous[0], h.asked[0] = turn, asks
 }
 
 // Find appends the turn's findings to dst, in order and without overlaps.
 func (d *Detector) Find(dst []Span, turn string) []Span {
-	s := scan{text: turn, previous: d.previous, known: &d.known, kinds: d.Kinds, spans: dst}
+	s := scan{text: turn, history: &d.history, known: &d.known, kinds: d.Kinds, spans: dst}
+	s.cues()
 	if d.Kinds&Secrets != 0 {
-		s.cues()
-		s.answers(d.asked)
+		s.answers()
 	}
-	s.addresses()
-	s.numbers()
+	s.marks()
 	s.repeats()
-	d.previous = [2]string{turn, d.previous[0]}
-	d.asked = [2]request{s.asks, d.asked[0]}
+	d.history.push(turn, s.asks)
+	if len(s.spans) == len(dst) {
+		return dst
+	}
 	return s.spans[:len(dst)+len(joinOverlaps(s.spans[len(dst):]))]
 }
 
-// Mask replaces each finding with its label in brackets, such as "[card]".
-// It returns a clean turn itself.
+// Mask replaces each finding with its label in brackets, such as "[card]". It returns a clean turn
+// itself. Masking a masked conversation changes nothing.
 func (d *Detector) Mask(turn string) string {
 	spans := d.Find(nil, turn)
+	if d.dirty = d.dirty || len(spans) > 0; !d.dirty {
+		d.masked = d.history
+		return turn
+	}
+	return d.settle(replace(turn, spans))
+}
+
+// settle masks what a mask has laid bare, as the rest of a run of digits.
+func (d *Detector) settle(turn string) string {
+	const mostRounds = 8 // keeps the time linear
+	for round := 1; ; round++ {
+		again := Detector{Kinds: d.Kinds, history: d.masked}
+		spans := again.Find(nil, turn)
+		if len(spans) == 0 || round == mostRounds {
+			d.masked = again.history
+			return replace(turn, spans)
+		}
+		turn = replace(turn, spans)
+	}
+}
+
+func replace(turn string, spans []Span) string {
 	if len(spans) == 0 {
 		return turn
 	}
@@ -81,13 +117,13 @@ func (d *Detector) Mask(turn string) string {
 
 // scan is the work on one turn.
 type scan struct {
-	text     string
-	previous [2]string
-	known    *memory
-	kinds    Kinds
-	spans    []Span
-	last     Span // the latest finding, reported or not
-	asks     request
+	*history
+	text  string
+	known *memory
+	kinds Kinds
+	spans []Span
+	last  Span // the latest finding, reported or not
+	asks  request
 }
 
 func (s *scan) add(start, end int, label string) {

@@ -109,27 +109,36 @@ func (p prefix) sized(patterns ...string) bool {
 	return false
 }
 
-// nextDigit is the first place from i on that may hold a digit, or len(s). It tests eight bytes at once.
-func nextDigit(s string, i int) int {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	for ; i >= 0 && i < len(s)-7; i += 8 {
-		b := s[i : i+8]
-		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		ascii, wide, arabic := w^'0'*ones, w^0xef*ones, (w|2*ones)^0xdb*ones
-		if found := ((ascii-10*ones)&^ascii | (wide-ones)&^wide | (arabic-ones)&^arabic) & tops; found != 0 {
+// nextMark is the first place from i on that may hold a digit or an at sign, of any width, or len(s).
+// It tests eight bytes at once.
+func nextMark(s string, i int) int {
+	for ; i >= 0 && i < len(s)-8; i += 8 {
+		if found := marksIn(eightBytes(s[i:])); found != 0 {
 			return i + bits.TrailingZeros64(found)/8
 		}
 	}
-	for i < len(s) && !isDigit(s[i]) && s[i] != 0xef && s[i]|2 != 0xdb {
-		i++
+	var last uint64
+	if len(s) >= 8 {
+		last = eightBytes(s[len(s)-8:]) >> (8 * uint(8-len(s)+i))
+	} else {
+		last = uint64(fourBytes(s, i)) | uint64(fourBytes(s, i+4))<<32
 	}
-	return i
+	return min(len(s), i+bits.TrailingZeros64(marksIn(last))/8)
 }
 
-// numbers finds cards, IBANs, national ids and phone numbers.
-func (s *scan) numbers() {
-	for i := nextDigit(s.text, 0); i < len(s.text); i = nextDigit(s.text, i) {
+// marksIn sets the top bit of the first byte that is a digit, an at sign, or the first byte of a
+// full-width or Arabic one. Later bits mean nothing.
+func marksIn(w uint64) uint64 {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	digit, sign, wide, arabic := w^'0'*ones, w^'@'*ones, w^0xef*ones, (w|2*ones)^0xdb*ones
+	return ((digit-10*ones)&^digit | (sign-ones)&^sign | (wide-ones)&^wide | (arabic-ones)&^arabic) & tops
+}
+
+// marks finds what has a digit or an at sign: cards, IBANs, national ids, phone numbers and addresses.
+func (s *scan) marks() {
+	signs := false
+	for i := nextMark(s.text, 0); i < len(s.text); i = nextMark(s.text, i) {
+		signs = signs || s.text[i] == '@' || strings.HasPrefix(s.text[i:], "＠") || at(s.text, i-1) == '%'
 		if _, size := digitAt(s.text, i); size == 0 {
 			i++
 		} else if end := s.lettered(i); end > 0 {
@@ -141,6 +150,9 @@ func (s *scan) numbers() {
 		} else {
 			i = s.number(i)
 		}
+	}
+	if signs {
+		s.addresses()
 	}
 }
 
@@ -156,10 +168,10 @@ func (s *scan) number(start int) int {
 		return end
 	}
 	named := s.named(start)
-	if named == reference {
+	var layout [2 * mostDigits]byte
+	if named == reference && (n.groups != 4 || string(n.prefix(4, layout[:0]).layout) != "4 4 4 4") {
 		return end
 	}
-	var layout [2 * mostDigits]byte
 	for groups := n.groups; groups > 0; groups-- {
 		whole := groups == n.groups
 		if p := n.prefix(groups, layout[:0]); (whole || oneOf(n.joints[groups], " /(")) && s.judge(start, p, named, whole) {
@@ -239,26 +251,25 @@ func (s *scan) named(start int) sense {
 // nearestName reads a sentence backwards. A reference counts only if nothing of substance follows
 // it: "my order is late, I'm on 202-555-0147". opens is true if the sentence has no such word at all.
 func nearestName(sentence string) (meaning sense, opens bool) {
-	opens = true
-	number, far := false, false
-	for sentence != "" {
+	const farthest = 5
+	_, _, nearest := lastWord(sentence)
+	number, distance := false, 0
+	for sentence != "" && distance <= farthest {
 		var word string
 		sentence, word, meaning = lastWord(sentence)
 		switch {
-		case meaning&phoneWord != 0:
+		case meaning&phoneWord != 0, number && meaning&owners != 0:
 			return phoneWord, false
 		case meaning&cardWord != 0:
 			return cardWord, false
-		case meaning&reference != 0 && !far:
+		case meaning&reference != 0 && distance == 0:
 			return reference, false
-		case meaning&reference != 0:
+		case meaning&(reference|diverts) != 0 && nearest&owns == 0:
 			return 0, false
-		case number && (strings.EqualFold(word, "my") || strings.EqualFold(word, "meine") || strings.EqualFold(word, "mon") || strings.EqualFold(word, "mi")):
-			return phoneWord, false
+		case word != "" && (meaning&(fills|links) == 0 || meaning&joins != 0):
+			distance++
 		}
 		number = hasAnyPrefix(word, "num", "Num", "núm") || number && word == "new"
-		far = far || word != "" && meaning&(fills|links) == 0 || meaning&joins != 0
-		opens = opens && (word == "" || meaning&(fills|links) != 0)
 	}
-	return 0, opens
+	return 0, distance == 0
 }

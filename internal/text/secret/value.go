@@ -1,126 +1,6 @@
 package secret
 
-import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-)
-
-// judgedBytes is as much of a piece as is read before it is known to be a value.
-const judgedBytes = 200
-
-// piece is a word, a quotation, a sign, or a run of a script without spaces.
-type piece struct {
-	start, end int
-	next       int // where the following piece may begin
-	text       string
-	quoted     bool
-	masked     bool
-	prose      bool // of a script without spaces
-	closes     bool // a clause ends after it
-	stops      bool // a sentence ends after it
-}
-
-// pieceAt reads the first piece from i on. A bare word also ends at any byte of stops.
-func pieceAt(s string, i int, stops string) piece {
-	s = head(s, i+judgedBytes)
-	i = skipBlanks(s, i)
-	if n := maskLength(s[i:]); n > 0 {
-		p := cutPiece(s, i, i+n, i+n)
-		p.masked = true
-		return p
-	}
-	if p, ok := quotationAt(s, i); ok {
-		return p
-	}
-	r, size := utf8.DecodeRuneInString(s[i:])
-	switch {
-	case hasAnyPrefix(s[i:], "=>", "->", ":=", "=="):
-		return cutPiece(s, i, i+2, i+2)
-	case strings.ContainsRune(":=：,;()\"“”\\<>{}", r):
-		return cutPiece(s, i, i+size, i+size)
-	case unspaced(r):
-		return proseAt(s, i)
-	}
-	next := wordEnd(s, i, stops)
-	return cutPiece(s, i, i+len(trimWord(s[i:next])), next)
-}
-
-func skipBlanks(s string, i int) int {
-	for {
-		i = len(s) - len(strings.TrimLeftFunc(s[i:], unicode.IsSpace))
-		if !hasAnyPrefix(s[i:], "**", `\n`) {
-			return i
-		}
-		i += 2
-	}
-}
-
-func wordEnd(s string, i int, stops string) int {
-	for n, r := range s[i:] {
-		ends := unicode.IsSpace(r) || unspaced(r) || r == '"' || r == '”' || strings.ContainsRune(stops, r)
-		if n > 0 && (ends || hasAnyPrefix(s[i+n:], `\"`, `\n`, "</") || maskLength(s[i+n:]) > 0) {
-			return i + n
-		}
-	}
-	return len(s)
-}
-
-func trimWord(word string) string {
-	if trimmed := strings.TrimSuffix(strings.TrimRight(word, ".,;:?)}]'`…"), "**"); trimmed != "" {
-		return trimmed
-	}
-	return word
-}
-
-func cutPiece(s string, start, end, next int) piece {
-	p := piece{start: start, end: end, next: next, text: s[start:end]}
-	rest := strings.TrimLeft(s[end:], " \r")
-	after, _ := utf8.DecodeRuneInString(rest)
-	p.stops = rest == "" || strings.ContainsRune(".?。？！", after) || strings.HasSuffix(p.text, "!")
-	p.closes = p.stops || unspaced(after) || strings.ContainsRune(",;)}\"\\<\n", after) || end == next && oneOf(at(s, end), "&")
-	return p
-}
-
-func proseAt(s string, i int) piece {
-	_, first := utf8.DecodeRuneInString(s[i:])
-	end := len(s) - len(strings.TrimLeftFunc(s[i+first:], func(r rune) bool { return unspaced(r) && r != '「' }))
-	text := s[i:end]
-	return piece{start: i, end: end, next: end, text: text, prose: true, stops: strings.ContainsAny(text, "。？！")}
-}
-
-func quotationAt(s string, i int) (piece, bool) {
-	for _, marks := range [...][2]string{{`\"`, `\"`}, {`"`, `"`}, {"'", "'"}, {"`", "`"}, {"“", "”"}, {"‘", "’"}, {"„", "“"}, {"«", "»"}, {"「", "」"}} {
-		if !strings.HasPrefix(s[i:], marks[0]) || oneOf(at(s, i+len(marks[0])), " ,}") {
-			continue
-		}
-		start := i + len(marks[0])
-		for end := start; end < len(s) && s[end] != '\n'; end++ {
-			if strings.HasPrefix(s[end:], marks[1]) {
-				p := cutPiece(s, end+len(marks[1]), end+len(marks[1]), end+len(marks[1]))
-				p.start, p.end, p.text = start, end, s[start:end]
-				p.quoted, p.masked = true, maskLength(p.text) > 0
-				return p, true
-			}
-			if s[end] == '\\' {
-				end++
-			}
-		}
-	}
-	return piece{}, false
-}
-
-// sense is the piece's own; for prose, that of all its words, but linking only if it ends so.
-func (p piece) sense() sense {
-	if !p.prose {
-		return senseOf(strings.TrimRight(p.text, "!"))
-	}
-	_, _, last := lastWord(p.text)
-	if strings.HasSuffix(p.text, "：") {
-		last |= links
-	}
-	return sensesIn(p.text)&^(links|leads) | last | ordinary
-}
+import "strings"
 
 // valueEnd is the end of the value of this topic that begins with p, or 0 if p does not look like one.
 func valueEnd(s string, p piece, about topic) int {
@@ -129,7 +9,15 @@ func valueEnd(s string, p piece, about topic) int {
 	}
 	switch about {
 	case aboutCode:
+		if m := makeupOf(p.text); m.letters > m.digits {
+			return 0
+		}
 		return codeEnd(s, p, 3, 10)
+	case aboutSomeCode:
+		if makeupOf(p.text).letters > 0 {
+			return 0
+		}
+		return codeEnd(s, p, 6, 6)
 	case aboutID:
 		return codeEnd(s, p, 6, 18)
 	case aboutKey:
@@ -171,9 +59,9 @@ func codeEnd(s string, p piece, fewest, most int) int {
 }
 
 func looksLikePassword(word string) bool {
-	word = strings.TrimRight(word, "!")
+	word = strings.Trim(word, "!")
 	m := makeupOf(word)
-	if len(word) < 4 || isMeasure(word) || isLocator(word) || strings.Contains(word, " ") {
+	if len(word) < 4 || senseOf(word) != 0 || isMeasure(word) || isLocator(word) || strings.Contains(word, " ") || strings.HasSuffix(word, ">") {
 		return false
 	}
 	if m.letters == 0 {
@@ -197,9 +85,10 @@ func isPlaceholder(word string) bool {
 // isLocator reports whether word is a URL, a path, an option, an address or a piece of program.
 func isLocator(word string) bool {
 	_, host, hasAt := strings.Cut(word, "@")
-	return strings.Contains(word, "://") || hasAnyPrefix(word, "/", "~/", "./", "--", "www.", "#") && makeupOf(word).letters != 0 && word[0] != '#' ||
-		word[0] == '#' && makeupOf(word).letters == 0 || hasAt && domainAt(host) == host && host != "" ||
-		strings.Contains(word, "(") && !strings.Contains(word, ")") || strings.Contains(word, `["`) || strings.HasSuffix(word, "[")
+	path := strings.Contains(word, "://") || hasAnyPrefix(word, "/", "~/", "./", "--", "www.")
+	ticket := at(word, 0) == '#' && makeupOf(word).letters == 0
+	call := strings.Contains(word, "(") && !strings.Contains(word, ")") || strings.HasSuffix(word, "[")
+	return path || ticket || call || hasAt && host != "" && domainAt(host) == host
 }
 
 // isMeasure reports whether word is a date, a time, an amount, a version or a number with a unit.
@@ -219,7 +108,7 @@ func isUnit(word string) bool {
 	switch strings.TrimSuffix(strings.ToLower(word), "s") {
 	case "character", "char", "digit", "letter", "bit", "byte", "second", "sec", "minute", "min", "hour", "hr", "h", "day", "week",
 		"month", "year", "time", "attempt", "token", "am", "pm", "th", "st", "nd", "rd", "fa", "factor", "step", "%", "x",
-		"dollar", "euro", "usd", "eur", "gbp", "€", "kb", "mb", "gb":
+		"dollar", "euro", "yen", "gram", "ohm", "usd", "eur", "gbp", "€", "kb", "mb", "gb":
 		return true
 	}
 	return false
@@ -238,5 +127,31 @@ func isPlainWord(p piece) bool {
 		inflected = inflected || strings.HasSuffix(word, ending)
 	}
 	return m.letters >= 3 && m.digits == 0 && p.sense() == 0 && !inflected && !p.masked &&
-		!isLocator(word) && !isPlaceholder(word) && !strings.ContainsAny(word, ".'’/ ")
+		!isLocator(word) && !isPlaceholder(word) && !strings.ContainsAny(word, ".'’/\\> ")
+}
+
+// wordsEnd is the end of a password made of plain words, or 0. Unless quoted, they must fill their
+// clause: one word, or a phrase of four or more.
+func wordsEnd(s string, p piece, about topic, stops string) int {
+	const longestPhrase = 24
+	if p.quoted {
+		if isPlaceholder(p.text) || p.sense()&ordinary != 0 && stops == "" {
+			return 0
+		}
+		return p.end
+	}
+	for count := 1; count <= longestPhrase; count++ {
+		next := pieceAt(s, p.next, stops)
+		last := p.closes || next.sense()&joins != 0 || count == 1 && at(s, p.start-1) == '='
+		if !isPlainWord(p) && (p.prose || p.masked || last && count < 4 || p.sense()&^(reference|diverts|phoneWord|cardWord) != 0 && p.text != "correct") {
+			return 0
+		}
+		if last && (count == 1 || count >= 4 || about == aboutPhrase) {
+			return p.start + len(strings.TrimRight(p.text, "!"))
+		} else if last {
+			return 0
+		}
+		p = next
+	}
+	return 0
 }

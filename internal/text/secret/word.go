@@ -8,31 +8,41 @@ import (
 )
 
 // sense says what a word tells about a value near it.
-type sense uint16
+type sense uint32
 
 const (
-	links     sense = 1 << iota // "is": a value may follow
-	leads                       // "to": a value may follow, if it looks like one
-	fills                       // "new", "number": says nothing by itself
-	joins                       // "and"
-	ordinary                    // "wrong": not a password
-	reference                   // "order": the value that follows is no secret
-	diverts                     // "username", "error": the value that follows is not the one announced
-	requests                    // "please"
+	links   sense = 1 << iota // "is": a value may follow
+	leads                     // "to": a value may follow, if it looks like one
+	fills                     // "new", "number": says nothing by itself
+	adverb                    // "now": may stand between "is" and the value
+	owns                      // "for": what follows says whose secret it is
+	towards                   // "to": either that, or it leads
+	yours
+	owners    // "my", which makes a bare "number" a phone number
+	joins     // "and"
+	ordinary  // "wrong": not a password
+	reference // "order": the value that follows is no secret
+	diverts   // "username", "error": the value that follows is not the one announced
+	requests  // "please"
 	phoneWord
 	cardWord
 )
 
 func wordSenses() map[sense]string {
 	return map[sense]string{
-		links: `is was are it's its it’s be ist lautet war es era est c'est è é e' är er on jest это adalah là 是 为 為 は 는 은 คือ
+		links: `is was are 's ’s it's its it’s be ist lautet war es era est c'est è é e' är jest это adalah là 是 为 為 は 는 은 คือ
 			: = := => -> ：`,
-		leads: `to as from use using try tried typed entered with or still now zu auf en por para em in à - – — 成 が を 改`,
-		fills: `my your the a an our his her their this that new old current temporary temp one other just got here here's
+		leads: `to as from use using try tried typed entered with or still now zu auf por - – — 成 が を 改`,
+		fills: `me us my your the a an our his her their this that new old current temporary temp one other just got here here's
 			that's ok okay sure yes yeah yep oh um hmm so well think i believe should would will it please thanks thank you
-			number numbers no nr num id code # of for again actually then mein meine das der die ja neues nummer mi el la sí
-			nueva número numero mon le oui nouveau numéro de du o meu minha sim il mio mia мой да номер 号 番号 번호`,
-		joins: `and but or so if though because und aber y pero et mais e ma и но 和 と & /`,
+			number numbers no nr num id code # again actually then mein meine das der die ja neues nummer mi el la sí
+			nueva número numero mon le oui nouveau numéro o meu minha sim il mio mia ihr ihre dein su tu votre ton sua seu ваш den мой да номер 号 番号 번호`,
+		adverb:  `now still just actually`,
+		owns:    `for of on at in für de du del para pour`,
+		owners:  `my his her their meine mon mi meu mio`,
+		towards: `to`,
+		yours:   `your ihr ihre dein su tu votre ton sua seu ваш 您的 你的`,
+		joins:   `and but or so if though because und aber y pero et mais e ma и но 和 と & /`,
 		ordinary: `wrong incorrect invalid correct right fine good bad weak strong long short simple easy hard secure insecure
 			safe unsafe same different blank empty null none nil true false undefined string str text not never always also
 			too very only case sensitive case-sensitive valid unknown lost forgotten forgot gone stolen broken set reset sent
@@ -42,20 +52,21 @@ func wordSenses() map[sense]string {
 			had need needs must may might could work works we they he she me us them mine yours sorry hello hi hey wait done
 			great cool perfect alright bye help ready active inactive private public secret personal important unique random
 			default complex plain plaintext clear useless enough already below above inside somewhere root sudo login
-			password passwd pass pwd required unchanged okay maybe dunno idk lol huh nah user
+			1password lastpass keepass sha1 sha256 sha512 md5 base64 wpa2 wpa3 ipv6 utf-8
+			taken free setup password passwd pass pwd required unchanged okay maybe dunno idk lol huh nah user
 			falsch richtig korrekt ungültig abgelaufen nicht weg vergessen gesperrt sicher leer nein danke bitte
 			incorrecta incorrecto correcta inválida errónea segura caducada importante gracias faux incorrecte invalide
 			expiré oublié bloqué perdu bon non merci sbagliata errata scaduta corretta grazie errada incorreta correta
 			expirada não obrigado obrigada fout onjuist verlopen неверный неправильный нет спасибо`,
 		reference: `order orders ticket invoice tracking reference ref booking reservation confirmation case serial sku isbn imei
-			transaction receipt shipment parcel package rma po item part model version build bug issue policy claim account
-			acct customer member membership awb waybill ean upc barcode timestamp amount total balance zip postcode flight
+			transaction receipt shipment parcel package rma po item part model version build bug issue policy claim
+			customer member membership awb waybill ean upc barcode timestamp amount total balance zip postcode flight
 			bestellung bestellnummer auftrag auftragsnummer rechnung rechnungsnummer sendungsnummer kundennummer pedido factura
 			seguimiento commande facture suivi ordine fattura fatura encomenda bestelnummer заказ заказа счёт
 			订单 訂單 单号 單號 发票 编号 快递 工单 注文 伝票 請求書 追跡 予約番号 주문 송장 운송장`,
-		diverts: `username user name email e-mail mail login link url page error errors file length prompt manager hint
+		diverts: `account acct username user name email e-mail mail login link url page error errors file length prompt manager hint
 			ssid network promo coupon discount voucher benutzername usuario identifiant 用户名 账号 错误 ユーザー エラー`,
-		requests: `please what what's provide enter tell send give share confirm type read need bitte wie cuál quel qual
+		requests: `please what what's provide enter tell send give share confirm type read need have know verify bitte wie cuál quel qual
 			请 什么 多少 ください 教えて 알려 입력`,
 		phoneWord: `phone telephone tel mobile cell cellphone fax call called calling ring text dial reach contact whatsapp sms
 			landline hotline callback ph telefon telefonnummer handy handynummer rufnummer mobil anrufen erreichbar erreichen
@@ -107,13 +118,16 @@ func lastWord(s string) (rest, word string, meaning sense) {
 	rest = s
 	for rest != "" {
 		r, size := utf8.DecodeLastRuneInString(rest)
-		if !inName(r) && r != '\'' {
+		if !inName(r) && (r != '\'' || !isLetter(at(rest, len(rest)-2))) {
 			break
 		}
 		rest = rest[:len(rest)-size]
 		if unicode.IsUpper(r) && isLower(at(rest, len(rest)-1)) && isLower(at(s, len(rest)+1)) && senseOf(s[len(rest):]) != 0 {
 			break // the last part of "phoneNumber"
 		}
+	}
+	if strings.HasSuffix(rest, "[") { // a mask, whose label is not the speaker's word
+		return rest, s[len(rest):], 0
 	}
 	return rest, s[len(rest):], senseOf(s[len(rest):])
 }
@@ -147,9 +161,13 @@ func sentenceEnd(s string) int {
 }
 
 func abbreviated(s string) bool {
-	_, word, meaning := lastWord(tail(s, 8))
-	return len(word) <= 4 && strings.HasSuffix(s, word) &&
-		(meaning&phoneWord != 0 && len(word) < 4 || strings.EqualFold(word, "no") || strings.EqualFold(word, "nr") || strings.EqualFold(word, "ref"))
+	_, word, _ := lastWord(tail(s, 8))
+	for _, short := range [...]string{"no", "nr", "ref", "tel", "tél", "ph"} {
+		if strings.EqualFold(word, short) {
+			return strings.HasSuffix(s, word)
+		}
+	}
+	return false
 }
 
 // lastSentence is the unfinished sentence that s ends in, as far as reach.

@@ -1,0 +1,116 @@
+package secret
+
+import "strings"
+
+// request is a turn's mention of a secret that it did not give.
+type request struct {
+	about  topic
+	direct bool // it asked for the secret, and did not just speak of it
+}
+
+// noteRequest records the cue text[start:end], unless the turn goes on to ask for something else.
+func (s *scan) noteRequest(about topic, start, end int) {
+	after := head(s.text[end:], reach)
+	sentence := after[:sentenceEnd(after)]
+	listed := pieceAt(after, 0, "").sense()&joins != 0
+	later := sensesIn(after[len(sentence):])
+	if !listed && (later&(reference|diverts) != 0 || asksAgain(sentence)) {
+		return
+	}
+	question := strings.ContainsAny(after, "?？")
+	direct := asksFor(lastSentence(s.text[:start]), sentence, question) || about.isCode() && question && later&requests != 0
+	s.asks = request{about, direct || s.asks == request{about, true}}
+}
+
+// asksAgain reports whether a new request begins in s: "to reset the password, what is your name?".
+func asksAgain(s string) bool {
+	all := sensesIn(s)
+	return all&requests != 0 && all&(reference|diverts) != 0
+}
+
+// asksFor tells "what is your password?" and "and the CVV?" from "can you reset my password?".
+// It is given the parts of the sentence before and after the cue.
+func asksFor(before, after string, question bool) bool {
+	seen := sense(0)
+	for before != "" {
+		var word string
+		var meaning sense
+		before, word, meaning = lastWord(before)
+		switch seen |= meaning; {
+		case meaning&requests != 0:
+			return question || seen&(yours|fills) != 0 && meaning&ordinary == 0 || seen&yours != 0
+		case meaning&^ordinary == 0 && strings.Trim(word, "0123456789") != "":
+			return false
+		}
+	}
+	rest := pieceAt(after, 0, "")
+	return question && (len(after) <= len(", please?") || rest.prose && strings.ContainsAny(head(after, 24), "?？")) || rest.text == ":" && rest.stops ||
+		sensesIn(head(after, 30))&requests != 0 && (rest.prose || len(after) <= len(", please."))
+}
+
+// answers finds a secret in a reply that does not name it, as far as two turns after the request.
+func (s *scan) answers() {
+	if asked := s.asked[0]; asked.direct {
+		s.directAnswer(asked.about)
+	} else if asked.about != 0 {
+		s.bareAnswer(asked.about, false)
+	}
+	if s.asked[1].direct && isWait(s.previous[0]) {
+		s.bareAnswer(s.asked[1].about, false)
+	}
+}
+
+// isWait reports whether turn could be "one moment": it neither answers nor asks for anything else.
+func isWait(turn string) bool {
+	return len(turn) <= reach && !strings.ContainsAny(turn, "0123456789[") && sensesIn(turn)&(reference|diverts|phoneWord) == 0
+}
+
+// directAnswer takes every value among the turn's first words that is not named as something else.
+func (s *scan) directAnswer(about topic) {
+	s.bareAnswer(about, about == aboutPassword || about == aboutPhrase)
+	named, introduced := false, true
+	for i, n := 0, 0; n < mostPieces && i < len(s.text); n++ {
+		p := pieceAt(s.text, i, "")
+		meaning := p.sense()
+		i = p.next
+		if end := valueEnd(s.text, p, about); end > 0 {
+			if !named && (introduced || p.closes) && at(s.text, end) != ':' {
+				s.take(p, end, about, "")
+			}
+			i, named = max(end, i), false
+		}
+		named = named || meaning&(reference|diverts|phoneWord) != 0
+		introduced = p.isSign() || p.closes || meaning&(fills|links|leads|joins) != 0
+	}
+}
+
+// bareAnswer takes a value that has only words such as "sure, it's" around it.
+// With words set, the value itself may be a plain word.
+func (s *scan) bareAnswer(about topic, words bool) {
+	var value piece
+	end, linked := 0, true
+	for i, n := 0, 0; n < mostPieces; n++ {
+		p := pieceAt(s.text, i, "")
+		switch meaning := p.sense(); {
+		case p.start == p.next:
+			if end > 0 {
+				s.take(value, end, about, "")
+			}
+			return
+		case p.prose && len(p.text) > len("好的，我的是"):
+			return
+		case p.isSign() || meaning&(fills|links) != 0 && meaning&(reference|diverts|phoneWord) == 0:
+			linked = meaning&links != 0 || p.isSign() || p.closes
+		case end > 0:
+			return
+		default:
+			if value, end = p, valueEnd(s.text, p, about); end == 0 && words && linked {
+				end = wordsEnd(s.text, p, about, "")
+			}
+			if end == 0 || about == aboutPassword && !linked {
+				return
+			}
+		}
+		i = max(end, p.next)
+	}
+}
