@@ -1,6 +1,7 @@
 package export
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -15,7 +16,7 @@ import (
 // It divides a page into runs of text: first its keywords, then one run for each turn.
 type Ranker struct {
 	pages []Page
-	// lengths counts the terms of each page.
+	// lengths counts the terms in each page's turns.
 	lengths    []int32
 	meanLength float64
 	// firstRun gives each page's first run, and pageOf each run's page.
@@ -23,6 +24,9 @@ type Ranker struct {
 	// The term with id t is used in the runs uses[starts[t]:starts[t+1]], once for each use.
 	ids          map[string]int32
 	starts, uses []int32
+	// Only a query needs these: the terms in sorted order, and who speaks.
+	vocabulary func() []string
+	cast       func() cast
 }
 
 // NewRanker reads the pages, which must not change afterwards.
@@ -36,16 +40,19 @@ func NewRanker(pages []Page) *Ranker {
 		r.pageOf = append(r.pageOf, int32(page))
 	}
 	for p, page := range pages {
-		before := len(reader.terms)
 		r.firstRun = append(r.firstRun, int32(len(r.pageOf)))
 		add(p, strings.Join(page.Keywords, ", "))
+		before := len(reader.terms)
 		for _, turn := range page.Turns {
 			add(p, turn.Text)
 		}
 		r.lengths = append(r.lengths, int32(len(reader.terms)-before))
+		r.meanLength += float64(r.lengths[p]) / float64(len(pages))
 	}
-	r.meanLength = float64(len(reader.terms)) / float64(len(pages))
+	r.meanLength = max(r.meanLength, 1)
 	r.invert(reader)
+	r.vocabulary = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(r.ids)) })
+	r.cast = sync.OnceValue(func() cast { return castOf(pages) })
 	return r
 }
 
@@ -78,29 +85,45 @@ func (r *Ranker) invert(reader *termReader) {
 	}
 }
 
-// runsWith lists, in order and once for each use, the runs that hold term.
+// runsWith lists, in order and once for each use, the runs that hold term. The caller must not change them.
 func (r *Ranker) runsWith(term string) []int32 {
-	if !loneCharacter(term) {
+	if loneCharacter(term) {
+		return r.runsWithAny(r.beginning(term))
+	}
+	return r.runsWithAny([]string{term})
+}
+
+func (r *Ranker) runsWithAny(terms []string) []int32 {
+	var lists [][]int32
+	for _, term := range terms {
 		if id, ok := r.ids[term]; ok {
-			return r.uses[r.starts[id]:r.starts[id+1]]
-		}
-		return nil
-	}
-	var runs []int32
-	for pair, id := range r.ids {
-		if strings.HasPrefix(pair, term) {
-			runs = append(runs, r.uses[r.starts[id]:r.starts[id+1]]...)
+			lists = append(lists, r.uses[r.starts[id]:r.starts[id+1]])
 		}
 	}
+	if len(lists) == 1 {
+		return lists[0]
+	}
+	runs := slices.Concat(lists...)
 	slices.Sort(runs)
 	return runs
 }
 
-// loneCharacter tells whether term is one character of a script without spaces, of which Thai
-// comes first in Unicode. Such a term also stands for the pairs that it starts.
+// beginning gives the terms that begin with prefix.
+func (r *Ranker) beginning(prefix string) []string {
+	terms := r.vocabulary()
+	start, _ := slices.BinarySearch(terms, prefix)
+	end := start
+	for end < len(terms) && strings.HasPrefix(terms[end], prefix) {
+		end++
+	}
+	return terms[start:end]
+}
+
+// loneCharacter tells whether term is one character of a script without spaces.
+// Such a term also stands for the pairs that it starts.
 func loneCharacter(term string) bool {
 	r, size := utf8.DecodeRuneInString(term)
-	return size == len(term) && r >= '\u0e00'
+	return size == len(term) && text.ScriptOf(r) != text.Spaced
 }
 
 // distinctTerms gives the terms of s in sorted order.
