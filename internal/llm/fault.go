@@ -76,13 +76,15 @@ func (e *serverError) mentions(phrases ...string) bool {
 // remedy says what the user must change, for an error that every request would meet.
 func (e *serverError) remedy() string {
 	switch {
-	case e.status == http.StatusUnauthorized, e.status == http.StatusForbidden && !e.filtered(), e.mentions("invalid_api_key", "api key not valid"):
-		return "refused the key; check OPENAI_API_KEY"
-	case e.status == http.StatusPaymentRequired, e.mentions("insufficient_quota", "billing_hard_limit", "exceeded your current quota", "credit balance"):
-		return "says that the quota is used up; raise it and run the same command again"
 	case e.mentions("model_not_found", "deploymentnotfound", "invalid model", "unknown model", "not a valid model"),
 		e.status == http.StatusNotFound && e.mentions("model"):
 		return "does not know this model; check --model"
+	case e.status == http.StatusUnauthorized, e.status == http.StatusForbidden && !e.filtered(), e.mentions("invalid_api_key", "api key not valid"):
+		return "refused the key; check OPENAI_API_KEY"
+	case e.status == http.StatusPaymentRequired, e.mentions("insufficient_quota", "billing_hard_limit", "credit balance"),
+		// Google words its limits by the minute in the same way.
+		e.mentions("exceeded your current quota") && !e.mentions("resource_exhausted"):
+		return "says that the quota is used up; raise it and run the same command again"
 	case e.status == http.StatusNotFound, e.status == http.StatusMethodNotAllowed, e.status/100 == 3,
 		e.status == http.StatusOK && strings.HasPrefix(strings.TrimSpace(e.body), "<"):
 		return "has no such API; check --base-url, which usually ends in /v1"
