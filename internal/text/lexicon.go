@@ -97,7 +97,7 @@ func (l *Lexicon) spell(s string, start, end int) *spelling {
 		known = l.spellings.add(key, l.analyse(s[start:end]))
 	}
 	if known.rarity == 0 && l.measuring {
-		measure(known, s[start:end])
+		l.measure(known, s[start:end])
 	}
 	return known
 }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -90,10 +91,12 @@ func ScriptOf(r rune) Script {
 // Scan appends the words of s, function words included. Its first call loads the token vocabulary.
 func (l *Lexicon) Scan(dst []Word, s string) []Word {
 	l.measuring = true
-	return l.scan(dst, s)
+	return l.scan(dst, s, true)
 }
 
-func (l *Lexicon) scan(dst []Word, s string) []Word {
+// scan gives Japanese and Thai as whole words or, for search, as character pairs.
+func (l *Lexicon) scan(dst []Word, s string, whole bool) []Word {
+	japanese := whole && hasKana(s)
 	opening := Opening
 	for i := 0; i < len(s); {
 		c, size := byteClasses[s[i]], 1
@@ -106,7 +109,14 @@ func (l *Lexicon) scan(dst []Word, s string) []Word {
 			dst = append(dst, l.word(s, i, end, opening))
 			i, opening = end, 0
 		case unspaced:
-			dst, i = l.scanRun(dst, s, i, size, opening)
+			switch {
+			case whole && s[i] < 0xE3: // Thai and its neighbours lie below kana
+				dst, i = l.scanThai(dst, s, i, opening)
+			case japanese:
+				dst, i = l.scanJapanese(dst, s, i, opening)
+			default:
+				dst, i = l.scanRun(dst, s, i, size, opening)
+			}
 			opening = 0
 		case terminator:
 			i, opening = i+size, Opening
@@ -177,7 +187,9 @@ func continuation(s string, i int, mayJoin bool) int {
 // joins reports whether r, between two letters or digits, makes them one word.
 func joins(r rune, before, after byte) bool {
 	switch r {
-	case '\'', '’', '-', '_', '/', '@', '&':
+	case '\'', '’': // "John's", but not "l'hôtel"
+		return strings.IndexByte("cdjlmnstu", before|0x20) < 0 || after < utf8.RuneSelf && strings.IndexByte("aehiouy", after|0x20) < 0
+	case '-', '_', '/', '@', '&':
 		return true
 	case '.': // "v2.6", "b.txt", "U.S", but not "done.Next"
 		return after < 'A' || after > 'Z' || before < 'a'

@@ -14,18 +14,21 @@ const stretchSize = 64 << 10
 func (l *Lexicon) AppendTerms(dst []Term, s string) []Term {
 	for s != "" {
 		end := endOfStretch(s)
-		l.scratch = l.scan(l.scratch[:0], s[:end])
-		dst, s = l.AppendWordTerms(dst, l.scratch), s[end:]
+		l.scratch = l.scan(l.scratch[:0], s[:end], false)
+		dst, s = l.AppendWordTerms(dst, l.scratch, s[:end]), s[end:]
 	}
 	return dst
 }
 
-// AppendWordTerms appends the search terms of words that Scan found.
-func (l *Lexicon) AppendWordTerms(dst []Term, words []Word) []Term {
+// AppendWordTerms is AppendTerms for an s whose words Scan has already found.
+func (l *Lexicon) AppendWordTerms(dst []Term, words []Word, s string) []Term {
+	before := len(dst)
 	for _, w := range words {
 		switch {
-		case !w.Shape.Has(Function | Compound):
+		case !w.Shape.Has(Function | Compound | Whole):
 			dst = append(dst, w.Term)
+		case w.Shape.Has(Whole):
+			return l.AppendTerms(dst[:before], s)
 		case w.Shape.Has(Compound):
 			dst = append(dst, l.Parts(w.Term)...)
 		}
@@ -55,7 +58,7 @@ func (l *Lexicon) Locate(s string) iter.Seq[Located] {
 		var words []Word
 		for offset := 0; offset < len(s); {
 			end := offset + endOfStretch(s[offset:])
-			words = l.scan(words[:0], s[offset:end])
+			words = l.scan(words[:0], s[offset:end], false)
 			for _, w := range words {
 				if !l.locate(w, s, offset, yield) {
 					return

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Word is one word of a text. In scripts written without spaces there is one for each character,
-// and it covers that character and the next of its run.
+// Word is one word of a text. In Chinese there is one for each character, and it covers that
+// character and the next of its run.
 type Word struct {
 	Term  Term
 	Start uint32 // in bytes
@@ -25,6 +25,9 @@ type Word struct {
 
 // End is the offset of the byte after the word.
 func (w Word) End() int { return int(w.Start) + int(w.Size) }
+
+// HasTerm is false for a run of hiragana, which Scan passes over without interning it.
+func (w Word) HasTerm() bool { return w.Rarity != 0 }
 
 // Shape is a set of facts about a word.
 type Shape uint16
@@ -42,10 +45,10 @@ const (
 	Digit                        // holds a digit
 	Numeral                      // holds no letter
 	Compound                     // joined by punctuation: "ERR_42", "a/b.txt"
-	Clitic                       // ends in "'s", "'ll" or the like
+	Notable                      // often states a fact to remember: "allergic", "deadline"
 	Unspaced                     // of a script written without spaces
-	Single                       // one character; if Unspaced, the last of its run
-	Known                        // Unspaced, and a word of the token vocabulary
+	Single                       // one character; in Chinese, the last of its run
+	Whole                        // Unspaced, yet a whole word and not a pair
 	Opening                      // first in its sentence
 )
 
@@ -64,9 +67,6 @@ func (l *Lexicon) analyse(word string) spelling {
 	}
 	base := TrimClitic(word)
 	shape |= shapeOf(base)
-	if len(base) < len(word) {
-		shape |= Clitic
-	}
 	if shape.Has(Compound) && !isNegation(base) {
 		return spelling{term: l.internCompound(base), shape: shape}
 	}
@@ -135,7 +135,7 @@ func stemOf(word string) (string, Shape) {
 	if strings.ContainsAny(folded, "0123456789") {
 		return folded, 0
 	}
-	class := englishWords()[folded]
+	class := functionWords()[folded]
 	if class.Has(Function) {
 		return folded, class
 	}

@@ -1,0 +1,25 @@
+package bookmarkgen
+
+import "dogear/internal/text"
+
+// firstUses gives the index of each term's first word on the page, less lone letters.
+func (p *page) firstUses() []int {
+	words := make([]int, 0, len(p.postings))
+	for i := range p.postings {
+		if use := &p.postings[i]; use.shape&(text.Single|text.Unspaced) != text.Single {
+			words = append(words, int(use.first))
+		}
+	}
+	return words
+}
+
+// offer puts the words at these indexes to the ledger in order, until it has taken enough.
+func (l *Labeller) offer(page int, words []int, enough int) {
+	p, e := &l.pages[page], &l.ledger.entries[page]
+	for _, word := range words {
+		if len(e.keywords) >= enough || e.left < minKeywordTokens {
+			return
+		}
+		_ = l.ledger.admit(page, p.keyword(span{word, word}))
+	}
+}

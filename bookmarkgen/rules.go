@@ -1,0 +1,234 @@
+package bookmarkgen
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"dogear/internal/text"
+	"dogear/segment"
+)
+
+// maxWords is the most words in a keyword.
+const maxWords = 3
+
+// The ways to break a rule.
+var (
+	errForges   = errors.New("holds a bracket, a comma, a control character or stray space")
+	errWords    = errors.New("is not one to three words")
+	errSecret   = errors.New("holds a secret or a contact detail")
+	errOverlap  = errors.New("is in another bookmark, or twice in this one")
+	errReserved = errors.New("looks like the turn range of a page with nothing to name")
+	errBudget   = errors.New("does not fit the token budget")
+	errEmpty    = errors.New("the bookmark is empty")
+)
+
+// ledger holds the bookmarks of one conversation while they are filled.
+type ledger struct {
+	*reading
+	budget   int
+	overlaps bool
+	// secretsUpTo is the serial of the last page whose secrets count.
+	secretsUpTo uint32
+	entries     []entry
+	holder      map[uint64]int // a keyword's key -> the last page to take it
+	words       []text.Word
+}
+
+// entry is the bookmark of one page so far.
+type entry struct {
+	keywords []string
+	left     int // tokens
+}
+
+// open starts the bookmarks of the conversation just read. Kept ones have no room left.
+func (g *ledger) open(overlaps bool) {
+	g.overlaps, g.secretsUpTo, g.entries = overlaps, g.serial, g.entries[:0]
+	if g.holder == nil || len(g.holder) > 1<<6 {
+		g.holder = make(map[uint64]int, 1<<4)
+	}
+	clear(g.holder)
+	for i, p := range g.job.Pages {
+		if !g.job.keeps(i) {
+			g.entries = append(g.entries, entry{left: g.budget - frameTokens(p.Number)})
+			continue
+		}
+		g.entries = append(g.entries, entry{keywords: g.job.Kept[i].Keywords})
+		for _, keyword := range g.job.Kept[i].Keywords {
+			g.holder[g.keyOf(keyword)] = i
+		}
+	}
+}
+
+// admit adds a keyword to a page's bookmark, or says which rule it breaks. It is the only way in.
+func (g *ledger) admit(page int, keyword string) error {
+	e := &g.entries[page]
+	if err := checkForm(keyword); err != nil {
+		return err
+	}
+	key := g.keyOf(keyword)
+	holder, taken := g.holder[key]
+	switch {
+	case len(g.words) == 0:
+		return errWords
+	case taken && (!g.overlaps || holder == page):
+		return errOverlap
+	case g.holdsSecret(keyword):
+		return errSecret
+	case g.isReserved(keyword):
+		return errReserved
+	}
+	tokens := g.tokensOf(keyword)
+	if tokens > e.left {
+		return errBudget
+	}
+	if e.keywords == nil {
+		e.keywords = make([]string, 0, min(e.left/3, 8))
+	}
+	e.keywords, e.left, g.holder[key] = append(e.keywords, keyword), e.left-tokens, page
+	return nil
+}
+
+// keywords closes a page's bookmark, which is never empty.
+func (g *ledger) keywords(page int) []string {
+	if keywords := g.entries[page].keywords; len(keywords) > 0 {
+		return keywords
+	}
+	return []string{placeholder(g.job.Pages[page], g.budget)}
+}
+
+// placeholder is the turn range or, where a small budget has no room for that, a shorter form.
+func placeholder(p segment.Page, budget int) string {
+	forms := placeholders(p)
+	fits := func(form string) bool { return text.CountTokens(Render(p.Number, []string{form})) <= budget }
+	if i := slices.IndexFunc(forms, fits); i >= 0 {
+		return forms[i]
+	}
+	return forms[len(forms)-1]
+}
+
+func placeholders(p segment.Page) []string {
+	return []string{TurnRange(p), "turn " + strconv.Itoa(p.FirstTurn+1), strconv.Itoa(p.Number)}
+}
+
+// bareNumberBudget is the budget under which a placeholder may be a bare page number.
+const bareNumberBudget = 12
+
+// isReserved reports whether the keyword last given to keyOf could be some page's placeholder.
+func (g *ledger) isReserved(keyword string) bool {
+	first, last := g.words[0], g.words[len(g.words)-1]
+	if len(g.words) == 1 {
+		return first.Shape.Has(text.Numeral) && g.budget < bareNumberBudget && strings.Trim(keyword, digits) == ""
+	}
+	return last.Shape.Has(text.Numeral) && first.HasTerm() && g.lex.TermText(first.Term) == "turn"
+}
+
+// checkForm refuses what could end a keyword, a bookmark or a line, or hide from a reader.
+func checkForm(keyword string) error {
+	spaces, previous := 0, ' '
+	for _, r := range keyword {
+		switch {
+		case r == ' ' && previous != ' ':
+			spaces++
+		case 'a' <= r && r <= 'z', text.ScriptOf(r) != text.Spaced:
+		case forges(r):
+			return errForges
+		}
+		previous = r
+	}
+	if previous == ' ' || spaces >= maxWords {
+		return errWords
+	}
+	return nil
+}
+
+func forges(r rune) bool {
+	if r <= unicode.MaxASCII {
+		return r <= ' ' || strings.IndexByte(",[](){}<>\x7f", byte(r)) >= 0
+	}
+	return strings.ContainsRune("，、﹐﹑､،\uFFFD", r) || unicode.In(r, unicode.C, unicode.Z, unicode.Ps, unicode.Pe)
+}
+
+// keyOf is the same for keywords that differ only in case, inflection, punctuation, function words
+// or word order. It leaves the keyword's words in g.words.
+func (g *ledger) keyOf(keyword string) uint64 {
+	g.words = g.scan(g.words[:0], keyword)
+	var key uint64
+	for _, w := range g.words {
+		switch {
+		case !w.HasTerm():
+			key += text.HashTerm(keyword[w.Start:w.End()])
+		case w.Shape.Has(text.Compound):
+			for _, part := range g.lex.Parts(w.Term) {
+				key += g.lex.TermHash(part)
+			}
+		case !w.Shape.Has(text.Function):
+			key += g.lex.TermHash(w.Term)
+		}
+	}
+	return key
+}
+
+// holdsSecret reports whether the keyword last given to keyOf shares a word with a secret of the
+// conversation, or brings one of its own, as a model's keyword may.
+func (g *ledger) holdsSecret(keyword string) bool {
+	invented := false
+	for _, w := range g.words {
+		if !w.HasTerm() {
+			continue
+		}
+		if g.isSecret(w.Term, g.secretsUpTo) || w.Shape.Has(text.Compound) && g.holdsSecretPart(w.Term) {
+			return true
+		}
+		invented = invented || w.Shape.Has(text.Digit|text.Compound) && g.stats[w.Term].seenAt < g.firstSerial
+	}
+	if !invented {
+		return false
+	}
+	detector := text.Detector{Kinds: text.Secrets | text.Contacts}
+	return len(detector.Find(nil, keyword)) > 0
+}
+
+// holdsSecretPart ignores short parts: the "1" of a phone number says nothing about "1.5".
+func (g *ledger) holdsSecretPart(compound text.Term) bool {
+	return slices.ContainsFunc(g.lex.Parts(compound), func(part text.Term) bool {
+		return g.isSecret(part, g.secretsUpTo) && len(g.lex.TermText(part)) > 3
+	})
+}
+
+// frameTokens counts "[p", the page number in groups of three digits, and ":".
+func frameTokens(number int) int {
+	tokens := 3
+	for ; number > 999; number /= 1000 {
+		tokens++
+	}
+	return tokens
+}
+
+// tokensOf counts the keyword last given to keyOf, with the space before it and the comma or bracket
+// after it. No token spans a space, so the counts of a bookmark's keywords add up.
+func (g *ledger) tokensOf(keyword string) int {
+	tokens, end := 1, -1
+	for _, w := range g.words {
+		if int(w.Start) != end+1 || end >= 0 && keyword[end] != ' ' {
+			break
+		}
+		tokens, end = tokens+g.lex.WordTokens(keyword[w.Start:w.End()]), w.End()
+	}
+	switch {
+	case end == len(keyword) && endsPlainly(keyword):
+		return tokens
+	case endsPlainly(keyword):
+		return 1 + text.CountTokens(" "+keyword)
+	}
+	return max(text.CountTokens(" "+keyword+","), text.CountTokens(" "+keyword+"]"))
+}
+
+// endsPlainly reports whether punctuation after the keyword is sure to be a token of its own.
+func endsPlainly(keyword string) bool {
+	last, _ := utf8.DecodeLastRuneInString(keyword)
+	return unicode.IsLetter(last) || unicode.IsDigit(last)
+}
