@@ -15,7 +15,7 @@ type Tool struct {
 	Parameters  Schema `json:"parameters"`
 }
 
-// Schema is the part of JSON Schema that OpenAI, Anthropic, Gemini and MCP all accept.
+// Schema is the part of JSON Schema that the tools need.
 type Schema struct {
 	Type        string            `json:"type,omitempty"`
 	Description string            `json:"description,omitempty"`

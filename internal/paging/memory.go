@@ -1,0 +1,107 @@
+// Package paging is what a model sees of a conversation: a context window of bookmarks and recent
+// pages, and the recall tool that brings the other pages back.
+//
+// Every line of chat text that it writes is quoted, so chat text can neither end its quotation nor
+// pass for a page or a bookmark. Secrets are masked unless Options.Raw is set. A Memory holds one
+// conversation, and nothing that a model sends reaches another.
+package paging
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"dogear/export"
+	"dogear/ingest"
+	"dogear/internal/text"
+)
+
+// The limits of Options.ReplyTokens.
+const (
+	DefaultReplyTokens = 8000
+	MinReplyTokens     = 500
+)
+
+// Options says how a Memory speaks to a model. The zero value holds the defaults.
+type Options struct {
+	// Raw leaves secrets as they are stored.
+	Raw bool
+	// ReplyTokens caps one reply of the recall tool.
+	ReplyTokens int
+}
+
+// Memory is one conversation as a model may see it. It is safe for concurrent use.
+type Memory struct {
+	options Options
+	stored  []export.Page
+	ranker  func() *export.Ranker
+
+	mu       sync.Mutex
+	detector text.Detector
+	// masked grows in page order, because a secret may be known only from an earlier turn.
+	masked []export.Page
+}
+
+// NewMemory takes the pages of one conversation, in order. It never changes them.
+// With no pages it is the memory of a first-time user.
+func NewMemory(pages []export.Page, o Options) *Memory {
+	o.ReplyTokens = max(cmp.Or(o.ReplyTokens, DefaultReplyTokens), MinReplyTokens)
+	m := &Memory{options: o, stored: pages, detector: text.Detector{Kinds: text.Secrets}}
+	// Ranking masked text keeps a query from testing guesses at a secret.
+	m.ranker = sync.OnceValue(func() *export.Ranker { return export.NewRanker(m.Pages()) })
+	return m
+}
+
+// Pages gives every page as a model may see it. The caller must not change them.
+func (m *Memory) Pages() []export.Page { return m.first(len(m.stored)) }
+
+// Page gives one page as a model may see it.
+func (m *Memory) Page(number int) (export.Page, bool) {
+	i, found := m.position(number)
+	if !found {
+		return export.Page{}, false
+	}
+	return m.first(i + 1)[i], true
+}
+
+// Ranker searches the pages.
+func (m *Memory) Ranker() *export.Ranker { return m.ranker() }
+
+func (m *Memory) position(number int) (int, bool) {
+	return slices.BinarySearchFunc(m.stored, number, func(p export.Page, n int) int { return cmp.Compare(p.Number, n) })
+}
+
+// within gives the stored pages that id names.
+func (m *Memory) within(id PageID) []export.Page {
+	from, _ := m.position(id.First)
+	to, _ := m.position(max(id.First, id.Last) + 1)
+	return m.stored[from:to]
+}
+
+func (m *Memory) first(n int) []export.Page {
+	if m.options.Raw {
+		return m.stored[:n]
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for len(m.masked) < n {
+		page := m.stored[len(m.masked)]
+		page.Turns = m.mask(page.Turns)
+		m.masked = append(m.masked, page)
+	}
+	return m.masked[:n:n]
+}
+
+// mask copies the turns only if one of them holds a secret.
+func (m *Memory) mask(turns []ingest.Turn) []ingest.Turn {
+	masked, copied := turns, false
+	for i, turn := range turns {
+		if clean := m.detector.Mask(turn.Text); clean != turn.Text {
+			if !copied {
+				masked, copied = slices.Clone(turns), true
+			}
+			masked[i].Text = clean
+		}
+	}
+	return masked
+}
