@@ -38,9 +38,11 @@ type Generator struct {
 	strategy strategy
 	// idle holds a Labeller for each core, or nil where none has been needed yet.
 	idle chan *Labeller
+	// askers has the LLM strategies by name, if one of them was chosen.
+	askers map[string]*asker
 }
 
-// New checks the options. It loads nothing and opens no connection.
+// New checks the options. It opens no connection.
 func New(o Options) (*Generator, error) {
 	o.Strategy, o.Tokens = cmp.Or(o.Strategy, DefaultStrategy), cmp.Or(o.Tokens, DefaultTokens)
 	chosen, ok := strategyNamed(o.Strategy)
@@ -53,6 +55,9 @@ func New(o Options) (*Generator, error) {
 	g := &Generator{options: o, strategy: chosen, idle: make(chan *Labeller, runtime.GOMAXPROCS(0))}
 	for range cap(g.idle) {
 		g.idle <- nil
+	}
+	if err := g.prepareAskers(); err != nil {
+		return nil, err
 	}
 	return g, nil
 }

@@ -21,9 +21,14 @@ type strategy struct {
 func strategies() []strategy {
 	return []strategy{
 		{name: "distinct", offline: (*Labeller).distinct},
+		{name: "llm-batch", online: (*Generator).askModel},
+		{name: "hybrid", online: (*Generator).askModel},
+		{name: "hybrid:heuristic", online: (*Generator).askModel},
+		{name: "auto", online: (*Generator).auto},
 		{name: "random", offline: (*Labeller).random, overlaps: true},
 		{name: "heuristic", offline: (*Labeller).heuristic, overlaps: true},
 		{name: "tfidf", offline: (*Labeller).tfidf, overlaps: true},
+		{name: "llm-contextual", online: (*Generator).askModel, overlaps: true},
 	}
 }
 

@@ -1,0 +1,43 @@
+package bookmarkgen
+
+import (
+	"strings"
+
+	"dogear/internal/text"
+)
+
+// A hybrid request shows excerptPercent of a page's tokens, but no fewer than leastSheet.
+const excerptPercent = 20
+
+// hybridRecipe has the model add one keyword to those of the offline strategy base, from excerpts.
+func hybridRecipe(name, base string) recipe {
+	return recipe{name: name, prompt: "hybrid", base: base, show: (*inquiry).keywordsAndExcerpt, context: (*inquiry).takenKeywords}
+}
+
+func (q *inquiry) keywordsAndExcerpt(page int) string {
+	budget := max(leastSheet, text.CountTokens(q.transcript.whole(page))*excerptPercent/100)
+	return "Has: " + strings.Join(q.offline()[page].Keywords, ", ") + "\n" + q.transcript.excerpt(page, budget)
+}
+
+// withOffline puts each answered page's offline keywords after the model's one, less those that
+// the model gave to any page.
+func (q *inquiry) withOffline(chosen [][]string) [][]string {
+	offline, proposed := q.offline(), make([][]string, len(chosen))
+	q.generator.withLabeller(func(l *Labeller) {
+		l.read(Job{})
+		displaced := map[uint64]bool{}
+		for page, keywords := range chosen {
+			if len(keywords) > 0 {
+				proposed[page], displaced[l.ledger.keyOf(keywords[0])] = []string{keywords[0]}, true
+			}
+		}
+		for page, mark := range offline {
+			for _, keyword := range mark.Keywords {
+				if q.states[page] == answered && !displaced[l.ledger.keyOf(keyword)] {
+					proposed[page] = append(proposed[page], keyword)
+				}
+			}
+		}
+	})
+	return proposed
+}
