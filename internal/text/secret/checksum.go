@@ -2,6 +2,7 @@ package secret
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -36,6 +37,23 @@ func passesLuhn(digits []byte) bool {
 		sum += value
 	}
 	return sum%10 == 0
+}
+
+// listedCard takes a card whose four groups are parted by commas, underscores or line breaks, which
+// join no other number. It returns the end, or 0.
+func (s *scan) listedCard(start int) int {
+	for _, pattern := range [...]string{"9999, 9999, 9999, 9999", "9999,9999,9999,9999", "9999_9999_9999_9999", "9999\n9999\n9999\n9999"} {
+		text := head(s.text[start:], len(pattern))
+		if !fits(text, pattern) || isAlnum(at(s.text, start+len(text))) {
+			continue
+		}
+		digits := slices.DeleteFunc([]byte(text), func(c byte) bool { return !isDigit(c) })
+		if isCard(prefix{digits: digits}, true) {
+			s.add(start, start+len(text), labelCard)
+			return s.last.End
+		}
+	}
+	return 0
 }
 
 // cardDetails takes the unnamed CVV in "4111 1111 1111 1111, 12/27, 123".

@@ -7,6 +7,10 @@ const mostPieces = 12
 
 // announced looks for the value that belongs to the cue text[start:end].
 func (s *scan) announced(about topic, start, end int) {
+	if about == aboutLogin {
+		s.loginPair(end)
+		return
+	}
 	const farthestRequest = 1000 // bytes from the end of its turn
 	if !s.valueAfter(about, start, end) && !s.valueBefore(about, start) && len(s.text)-end < farthestRequest {
 		s.noteRequest(about, start, end)
@@ -40,7 +44,10 @@ func (g *gap) pass(s string, p piece) bool {
 		g.open, g.linked, g.owner = !g.strayed, false, g.owner || meaning&towards != 0 && !g.linked
 	case meaning&(fills|joins) != 0 && !p.prose:
 		g.open, g.linked = g.open && meaning&joins == 0, g.linked && g.open && meaning&adverb != 0
+	case meaning&changes != 0 && !g.found:
+		g.open, g.linked = false, false
 	case p.isSign():
+		g.open = g.open || p.text == "(" && !g.found
 	case g.found || colon:
 		return false
 	default:
@@ -56,11 +63,12 @@ func (s *scan) valueAfter(about topic, start, end int) (found bool) {
 	g := gap{open: true}
 	for range mostPieces {
 		p := pieceAt(s.text, i, stops)
-		if p.start == p.next || p.prose && len(p.text) > reach/2 || p.text == "," && stops != "" {
+		if p.start == p.next || p.prose && len(p.text) > reach/2 || p.text == "," && (stops != "" || at(s.text, p.start-1) == '"') {
 			break
 		}
 		if end := g.valueEnd(s.text, p, about, stops); end > 0 {
 			i, g = max(s.take(p, end, about, stops), p.next), gap{found: true}
+			g.open = about.isCode() && len(p.text) >= 8 && len(pieceAt(s.text, i, stops).text) == len(p.text) // a list of backup codes
 			if p.stops || stops != "" {
 				break
 			}
@@ -146,4 +154,24 @@ func (s *scan) valueBefore(about topic, start int) bool {
 		return true
 	}
 	return false
+}
+
+// loginPair takes the password of "admin:Tulip99" or "bob / Tulip99" among the pieces from i on.
+func (s *scan) loginPair(i int) {
+	const mostWords = 4
+	for range mostWords {
+		p := pieceAt(s.text, i, "")
+		if user, _, paired := strings.Cut(p.text, ":"); paired && user != "" && !strings.Contains(p.text, "://") {
+			p = pieceAt(s.text, p.start+len(user)+1, "")
+		} else if p.text == "/" {
+			p = pieceAt(s.text, p.next, "")
+		} else {
+			i = p.next
+			continue
+		}
+		if end := valueEnd(s.text, p, aboutPassword); end > 0 && makeupOf(p.text).letters > 0 {
+			s.take(p, end, aboutPassword, "")
+		}
+		return
+	}
 }

@@ -14,9 +14,11 @@ type topic uint8
 const (
 	aboutPassword topic = iota + 1
 	aboutPhrase         // a password of several words
+	aboutLogin          // a user's name and a password
 	aboutCode           // a PIN, CVV or one-time code
 	aboutSomeCode       // "the code", which is a secret only as six digits
 	aboutKey
+	aboutSomeKey // "key", which is a secret only when long
 	aboutID
 	vendorPrefix // not a word about a secret, but the start of one
 	spelledAt    // "(at)" in an address
@@ -24,7 +26,15 @@ const (
 )
 
 func (t topic) label() string {
-	return [...]string{"", labelPassword, labelPassword, labelCode, labelCode, labelKey, labelID, labelKey, labelEmail, labelKey}[t]
+	switch t {
+	case aboutPassword, aboutPhrase, aboutLogin:
+		return labelPassword
+	case aboutCode, aboutSomeCode:
+		return labelCode
+	case aboutID:
+		return labelID
+	}
+	return labelKey
 }
 
 func (t topic) isCode() bool { return t.label() == labelCode }
@@ -32,13 +42,13 @@ func (t topic) isCode() bool { return t.label() == labelCode }
 // cueWords are separated by commas. A space also stands for a hyphen, an underscore or nothing.
 func cueWords() map[topic]string {
 	return map[topic]string{
-		aboutPassword: "password,passwords,passwd,pwd,pass word,pasword,passowrd,pw ,pw:,pw=,pass:,pass=,pass is,my pass,psk," +
+		aboutPassword: "password,passwords,passwd,pwd,pass word,pass code,pasword,passowrd,pw ,pw:,pw=,pass:,pass=,pass is,my pass,psk," +
 			"wifi key,passwort,kennwort,mot de passe,mdp,contraseña,contrasena,clave,senha,palavra passe,wachtwoord," +
 			"lösenord,passord,adgangskode,salasana,hasło,heslo,jelszó,parola d'ordine,şifre,şifrem,kata sandi,mật khẩu," +
 			"пароль,пароля,κωδικός πρόσβασης,סיסמה,كلمة المرور,كلمة السر,पासवर्ड,รหัสผ่าน," +
 			"密码,密碼,口令,パスワード,비밀번호,비번,패스워드",
 		aboutPhrase: "pass phrase,seed phrase,recovery phrase,secret phrase,mnemonic,security answer,maiden name",
-		aboutCode: "pin,otp,totp,cvv,cvv2,cvc,cvc2,ccv,2fa,mfa,pass code,security code,verification code," +
+		aboutCode: "pin,otp,totp,cvv,cvv2,cvc,cvc2,ccv,2fa,mfa,backup codes,recovery codes,security code,verification code," +
 			"verification number,one time code,sms code,login code,sign in code,auth code,authentication code," +
 			"authenticator code,access code,digit code,backup code,recovery code,reset code,unlock code,door code," +
 			"gate code,alarm code,code we sent,code we just sent,code we texted,code you sent,code you texted," +
@@ -50,8 +60,10 @@ func cueWords() map[topic]string {
 			"код из смс,验证码,驗證碼,安全码,校验码,暗証番号,認証コード,確認コード,認証番号,セキュリティコード,인증번호,인증 코드",
 		aboutSomeCode: "code,código,codice,код",
 		aboutKey: "api key,access key,secret key,private key,account key,license key,licence key,product key," +
-			"encryption key,signing key,subscription key,app key,auth key,my key,key=,token,secret,bearer,authorization: basic,authorization," +
+			"encryption key,signing key,subscription key,app key,auth key,token,secret,bearer,authorization: basic,authorization," +
 			"session id,sig=,api schlüssel,clé api,clé d'api,токен,密钥,密鑰,令牌,apiキー,トークン,api 키,토큰",
+		aboutSomeKey: "key",
+		aboutLogin:   "login is,login:,login details,credentials,creds,curl -u,--user",
 		aboutID: "ssn,social security,national insurance,national id,passport,tax id,taxpayer id,driver's license," +
 			"drivers license,driving licence,aadhaar,cpf,dni,steuer id,sécurité sociale,codice fiscale," +
 			"身份证,身份證,护照号,マイナンバー,주민등록번호",

@@ -8,6 +8,18 @@ const vendorPrefixes = `sk- sk_ rk_live_ rk_test_ pk_live_ whsec_ ghp_ gho_ ghu_
 	npm_ pypi- dckr_pat_ dop_v1_ doo_v1_ shpat_ shpss_ shpca_ sq0atp- sq0csp- SG. key- xkeysib- hvs. dapi lin_api_ ntn_
 	sbp_ glsa_ sntrys_ PMAK- ATATT AGE-SECRET-KEY- eyJ hooks.slack.com/services/ discord.com/api/webhooks/`
 
+// botToken takes a Telegram token, which is a bot's number, ":AA" and 33 more characters.
+func (s *scan) botToken(start int) int {
+	const secretLength = len(":AA") + 33
+	rest := head(s.text[start:], 12+secretLength)
+	number, token, _ := strings.Cut(rest, ":")
+	if len(number) < 8 || makeupOf(number).digits < len(number) || !strings.HasPrefix(token, "AA") || runEnd(token, 0, "-_") < secretLength-3 {
+		return 0
+	}
+	s.add(start, runEnd(s.text, start+len(number)+1, "-_"), labelKey)
+	return s.last.End
+}
+
 // vendorKey takes the key whose prefix is text[start:body], if what follows could be one.
 func (s *scan) vendorKey(start, body int) bool {
 	const shortest, judged = 12, 80

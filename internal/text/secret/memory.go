@@ -15,27 +15,37 @@ const (
 
 type knownValue struct{ text, label string }
 
-// memory holds the values found so far in a conversation, by their first bytes.
+// memory holds the values found so far in a conversation, by their first bytes in either case.
 type memory struct {
-	values     map[string][]knownValue
-	firstBytes [4]uint64
+	values     map[uint32][]knownValue
+	firstBytes uint32 // bit b%32 is set for each first byte b
 }
 
+func openingKey(s string, i int) uint32 { return fourBytes(s, i) | 0x20202020 }
+
+// add remembers a value, and a code also as it is grouped when read back.
 func (m *memory) add(text, label string) {
 	text = strings.TrimRight(text, "!")
-	if len(text) < shortestKnown || len(text) > longestKnown {
-		return
+	m.addSpelling(knownValue{text, label})
+	if fits(text, "999999") {
+		m.addSpelling(knownValue{text[:3] + " " + text[3:], label})
+		m.addSpelling(knownValue{text[:3] + "-" + text[3:], label})
+	} else if makeupOf(text).letters == 0 {
+		m.addSpelling(knownValue{strings.ReplaceAll(strings.ReplaceAll(text, " ", ""), "-", ""), label})
 	}
-	value := knownValue{text, label}
-	alike := m.values[text[:shortestKnown]]
-	if slices.Contains(alike, value) {
+}
+
+func (m *memory) addSpelling(value knownValue) {
+	key := openingKey(value.text, 0)
+	alike := m.values[key]
+	if len(value.text) < shortestKnown || len(value.text) > longestKnown || slices.Contains(alike, value) {
 		return
 	}
 	if m.values == nil {
-		m.values = map[string][]knownValue{}
+		m.values = map[uint32][]knownValue{}
 	}
-	m.values[text[:shortestKnown]] = append(alike[max(0, len(alike)+1-mostAlike):], value)
-	m.firstBytes[text[0]/64] |= 1 << (text[0] % 64)
+	m.values[key] = append(alike[max(0, len(alike)+1-mostAlike):], value)
+	m.firstBytes |= 1 << (value.text[0] % 32)
 }
 
 // repeats finds remembered values wherever they stand as whole words.
@@ -45,12 +55,12 @@ func (s *scan) repeats() {
 	}
 	text := s.text
 	for i := 0; i+shortestKnown <= len(text); i++ {
-		if s.known.firstBytes[text[i]/64]>>(text[i]%64)&1 == 0 || !startsWord(text, i) || inMask(text, i) {
+		if s.known.firstBytes>>(text[i]%32)&1 == 0 || !startsWord(text, i) || inMask(text, i) {
 			continue
 		}
-		for _, value := range s.known.values[text[i:i+shortestKnown]] {
+		for _, value := range s.known.values[openingKey(text, i)] {
 			end := i + len(value.text)
-			if strings.HasPrefix(text[i:], value.text) && !isAlnum(at(text, end)) && !inLongerNumber(text, i, end) {
+			if end <= len(text) && strings.EqualFold(text[i:end], value.text) && !isAlnum(at(text, end)) && !inLongerNumber(text, i, end) {
 				s.add(i, end, value.label)
 			}
 		}

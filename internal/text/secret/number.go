@@ -52,7 +52,9 @@ func jointAt(s string, i int) (joint byte, end int) {
 		case ' ', '\u00a0', '\u2009', '\u202f', '\u3000':
 			joint = max(joint, ' ')
 		case '-', '‐', '‑', '–', '−', '－', 'ー':
-			joint = '-'
+			if joint != ')' {
+				joint = '-'
+			}
 		case '.', '/':
 			if r == '.' && at(s, i+1) == ' ' {
 				return 0, i
@@ -143,7 +145,7 @@ func (s *scan) marks() {
 			i++
 		} else if end := s.lettered(i); end > 0 {
 			i = end
-		} else if !startsWord(s.text, i) {
+		} else if !startsWord(s.text, i) && !s.afterName(i) {
 			i = max(i+size, runEnd(s.text, i, "-_"))
 		} else if rest := s.text[i+size:]; at(rest, 0) == ' ' && isLetter(at(rest, 1)) {
 			i += size
@@ -156,6 +158,15 @@ func (s *scan) marks() {
 	}
 }
 
+// afterName reports whether the digits at i are glued to a word such as "card" or "tel".
+func (s *scan) afterName(i int) bool {
+	if !isLower(at(s.text, i-1)) || !isDigit(at(s.text, i+fewestInPhone-1)) {
+		return false
+	}
+	_, _, meaning := lastWord(tail(s.text[:i], 16))
+	return meaning&(cardWord|phoneWord) != 0
+}
+
 // number judges the run of digits at start, and returns where to go on.
 func (s *scan) number(start int) int {
 	var n number
@@ -165,11 +176,17 @@ func (s *scan) number(start int) int {
 	}
 	end := n.ends[n.groups-1].offset
 	if n.ends[n.groups-1].digits < fewestInPhone {
-		return end
+		return max(end, s.listedCard(start))
+	}
+	if token := s.botToken(start); token > 0 {
+		return token
 	}
 	named := s.named(start)
 	var layout [2 * mostDigits]byte
 	if named == reference && (n.groups != 4 || string(n.prefix(4, layout[:0]).layout) != "4 4 4 4") {
+		if n.groups > 1 && n.size(0) >= 5 && n.joints[1] == ' ' {
+			return n.ends[0].offset // a second number follows the reference
+		}
 		return end
 	}
 	for groups := n.groups; groups > 0; groups-- {
@@ -226,7 +243,7 @@ func (s *scan) named(start int) sense {
 	case c == '+':
 		return 0
 	case c == '#' && sensesIn(tail(before, 12))&(phoneWord|cardWord) == 0, c == '$', strings.HasSuffix(before, "€"), strings.HasSuffix(before, "£"),
-		oneOf(c, "-_/.") && isAlnum(at(before, start-2)) && sensesIn(tail(before, 8))&phoneWord == 0:
+		oneOf(c, "-_/.") && isAlnum(at(before, start-2)) && sensesIn(tail(before, 8))&(phoneWord|cardWord) == 0:
 		return reference
 	}
 	meaning, opens := nearestName(lastSentence(before))

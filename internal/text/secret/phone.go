@@ -16,12 +16,12 @@ func (s *scan) phone(start int, p prefix, named, whole bool) bool {
 	switch {
 	case international && !bytes.HasSuffix(p.layout, []byte(" 1")), isNationalPhone(p, whole), isChineseMobile(p) && (len(p.layout) > 1 || hasHan(s.text, start)):
 		s.add(from, p.end, labelPhone)
-	case named && whole && !isUnit(pieceAt(s.text, p.end, "").text):
+	case (named || hasAnyPrefix(s.text[p.end:], " is my phone", " is my number", " is my mobile", " is my cell")) && whole && !isUnit(pieceAt(s.text, p.end, "").text):
 		s.add(from, p.end, labelPhone)
 	default:
 		return false
 	}
-	if len(p.layout) == 1 || named && !international && !isNationalPhone(p, whole) {
+	if s.kinds&Contacts != 0 && (len(p.layout) == 1 || named) {
 		s.known.add(s.text[start:p.end], labelPhone)
 	}
 	return true

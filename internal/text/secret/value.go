@@ -20,8 +20,8 @@ func valueEnd(s string, p piece, about topic) int {
 		return codeEnd(s, p, 6, 6)
 	case aboutID:
 		return codeEnd(s, p, 6, 18)
-	case aboutKey:
-		if !looksLikeKey(p.text) {
+	case aboutKey, aboutSomeKey:
+		if !looksLikeKey(p.text) || about == aboutSomeKey && runEnd(p.text, 0, "+/") < 16 {
 			return 0
 		}
 	default:
@@ -79,7 +79,7 @@ func looksLikeKey(word string) bool {
 // isPlaceholder reports whether word stands for a value: "********", "$DB_PASSWORD", "<yours>".
 func isPlaceholder(word string) bool {
 	variable := at(word, 0) == '$' && strings.Trim(word, "$ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
-	return variable || strings.Trim(word, "*xX•.") == "" || hasAnyPrefix(word, "${", "$(", "{", "<", "[", "%s", "%(", "YOUR_", "your_", "your-")
+	return variable || strings.Trim(word, "*xX•.") == "" || hasAnyPrefix(word, "${", "$(", "{", "<", "[", "%s", "%(", "YOUR_", "your_", "your-", "yourpass")
 }
 
 // isLocator reports whether word is a URL, a path, an option, an address or a piece of program.
@@ -87,7 +87,7 @@ func isLocator(word string) bool {
 	_, host, hasAt := strings.Cut(word, "@")
 	path := strings.Contains(word, "://") || hasAnyPrefix(word, "/", "~/", "./", "--", "www.")
 	ticket := at(word, 0) == '#' && makeupOf(word).letters == 0
-	call := strings.Contains(word, "(") && !strings.Contains(word, ")") || strings.HasSuffix(word, "[")
+	call := strings.Contains(word, "(") && (strings.HasSuffix(word, "(") || strings.ContainsAny(word, "._")) && !strings.Contains(word, ")") || strings.HasSuffix(word, "[")
 	return path || ticket || call || hasAt && host != "" && domainAt(host) == host
 }
 
@@ -142,7 +142,7 @@ func wordsEnd(s string, p piece, about topic, stops string) int {
 	}
 	for count := 1; count <= longestPhrase; count++ {
 		next := pieceAt(s, p.next, stops)
-		last := p.closes || next.sense()&joins != 0 || count == 1 && at(s, p.start-1) == '='
+		last := p.closes || next.sense()&(joins|requests) != 0 || next.text == "can" || next.sense()&diverts != 0 && at(s, next.end) == ':' || count == 1 && at(s, p.start-1) == '='
 		if !isPlainWord(p) && (p.prose || p.masked || last && count < 4 || p.sense()&^(reference|diverts|phoneWord|cardWord) != 0 && p.text != "correct") {
 			return 0
 		}

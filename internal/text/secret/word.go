@@ -14,6 +14,7 @@ const (
 	links   sense = 1 << iota // "is": a value may follow
 	leads                     // "to": a value may follow, if it looks like one
 	fills                     // "new", "number": says nothing by itself
+	changes                   // "reset": keeps the cue in force for a later "to"
 	adverb                    // "now": may stand between "is" and the value
 	owns                      // "for": what follows says whose secret it is
 	towards                   // "to": either that, or it leads
@@ -33,11 +34,12 @@ func wordSenses() map[sense]string {
 		links: `is was are 's ’s it's its it’s be ist lautet war es era est c'est è é e' är jest это adalah là 是 为 為 は 는 은 คือ
 			: = := => -> ：`,
 		leads: `to as from use using try tried typed entered with or still now zu auf por - – — 成 が を 改`,
-		fills: `me us my your the a an our his her their this that new old current temporary temp one other just got here here's
+		fills: `probably definitely mother's me us my your the a an our his her their this that new old current temporary temp one other just got here here's
 			that's ok okay sure yes yeah yep oh um hmm so well think i believe should would will it please thanks thank you
 			number numbers no nr num id code # again actually then mein meine das der die ja neues nummer mi el la sí
 			nueva número numero mon le oui nouveau numéro o meu minha sim il mio mia ihr ihre dein su tu votre ton sua seu ваш den мой да номер 号 番号 번호`,
-		adverb:  `now still just actually`,
+		changes: `has have been changed reset set updated switched geändert`,
+		adverb:  `now still just actually probably definitely`,
 		owns:    `for of on at in für de du del para pour`,
 		owners:  `my his her their meine mon mi meu mio`,
 		towards: `to`,
@@ -53,7 +55,7 @@ func wordSenses() map[sense]string {
 			great cool perfect alright bye help ready active inactive private public secret personal important unique random
 			default complex plain plaintext clear useless enough already below above inside somewhere root sudo login
 			1password lastpass keepass sha1 sha256 sha512 md5 base64 wpa2 wpa3 ipv6 utf-8
-			taken free setup password passwd pass pwd required unchanged okay maybe dunno idk lol huh nah user
+			confidential taken free setup password passwd pass pwd required unchanged okay maybe dunno idk lol huh nah user
 			falsch richtig korrekt ungültig abgelaufen nicht weg vergessen gesperrt sicher leer nein danke bitte
 			incorrecta incorrecto correcta inválida errónea segura caducada importante gracias faux incorrecte invalide
 			expiré oublié bloqué perdu bon non merci sbagliata errata scaduta corretta grazie errada incorreta correta
