@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,10 +15,18 @@ func at(s string, i int) byte {
 	return 0
 }
 
-func eightBytes(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+// atLeastEight pads a short string with zeros, for eightBytes.
+func atLeastEight(s string) string {
+	if len(s) < 8 {
+		return s + "\x00\x00\x00\x00\x00\x00\x00\x00"
+	}
+	return s
+}
+
+// eightBytes reads s[i:i+8] as a little-endian number, with zeros past the end. s has eight bytes or more.
+func eightBytes(s string, i int) uint64 {
+	from := min(i, len(s)-8)
+	return binary.LittleEndian.Uint64([]byte(s[from:from+8])) >> (8 * uint(i-from))
 }
 
 func head(s string, n int) string { return s[:min(n, len(s))] }

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -77,6 +78,9 @@ type cue struct {
 	topic topic
 }
 
+// mayEnd is a quick test of the last byte; spellings has listed the capitals outside ASCII.
+func (c cue) mayEnd(last byte) bool { return last|0x20 == c.text[len(c.text)-1]|0x20 }
+
 const cueSlotBits = 12
 
 // cueTable finds every cue in one pass. Three bytes choose a slot, and the fourth a bit in it,
@@ -135,21 +139,16 @@ func fourBytes(s string, i int) uint32 {
 	return uint32(at(s, i)) | uint32(at(s, i+1))<<8 | uint32(at(s, i+2))<<16 | uint32(at(s, i+3))<<24
 }
 
-// next is the first place from i on where a cue may begin, or len(s). BenchmarkFind times it.
+// next is the first place from i on where a cue may begin, or len(s). It tests eight places
+// without a branch; BenchmarkFind times it.
 func (t *cueTable) next(s string, i int) int {
-	for ; i >= 0 && i < len(s)-11; i += 8 {
-		low, high := eightBytes(s[i:]), eightBytes(s[i+4:])
-		if t.hit(low)|t.hit(low>>8)|t.hit(low>>16)|t.hit(low>>24)|t.hit(high)|t.hit(high>>8)|t.hit(high>>16)|t.hit(high>>24) != 0 {
-			break
+	for padded := atLeastEight(s); i < len(s)-2; i += 8 {
+		low, high := eightBytes(padded, i), eightBytes(padded, i+4)
+		found := t.hit(low) | t.hit(low>>8)<<1 | t.hit(low>>16)<<2 | t.hit(low>>24)<<3 |
+			t.hit(high)<<4 | t.hit(high>>8)<<5 | t.hit(high>>16)<<6 | t.hit(high>>24)<<7
+		if found != 0 {
+			return min(len(s), i+bits.TrailingZeros32(found))
 		}
-	}
-	for ; i >= 0 && i < len(s)-3; i++ {
-		if b := s[i : i+4]; t.hit(uint64(b[0])|uint64(b[1])<<8|uint64(b[2])<<16|uint64(b[3])<<24) != 0 {
-			return i
-		}
-	}
-	if i == len(s)-3 && t.hit(uint64(fourBytes(s, i))) != 0 {
-		return i
 	}
 	return len(s)
 }
@@ -168,7 +167,7 @@ func (s *scan) cues() {
 			continue
 		}
 		for _, c := range table.cues[slotOf(fourBytes(s.text, i))] {
-			if s.follow(c, i) {
+			if c.mayEnd(at(s.text, i+len(c.text)-1)) && s.follow(c, i) {
 				i += len(c.text) - 1
 				break
 			}
@@ -179,7 +178,7 @@ func (s *scan) cues() {
 // follow acts on c if it stands at start.
 func (s *scan) follow(c cue, start int) bool {
 	end := start + len(c.text)
-	if end > len(s.text) || s.text[end-1]|0x20 != c.text[len(c.text)-1]|0x20 && s.text[end-1] < utf8.RuneSelf {
+	if end > len(s.text) {
 		return false
 	}
 	switch word := s.text[start:end]; {

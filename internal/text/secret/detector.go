@@ -62,7 +62,7 @@ func (h *history) push(turn string, asks request) {
 func (d *Detector) Find(dst []Span, turn string) []Span {
 	s := scan{text: turn, history: &d.history, known: &d.known, kinds: d.Kinds, spans: dst}
 	s.cues()
-	if d.Kinds&Secrets != 0 {
+	if d.Kinds&Secrets != 0 && d.history.asked != [2]request{} {
 		s.answers()
 	}
 	s.marks()

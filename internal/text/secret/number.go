@@ -114,18 +114,12 @@ func (p prefix) sized(patterns ...string) bool {
 // nextMark is the first place from i on that may hold a digit or an at sign, of any width, or len(s).
 // It tests eight bytes at once.
 func nextMark(s string, i int) int {
-	for ; i >= 0 && i < len(s)-8; i += 8 {
-		if found := marksIn(eightBytes(s[i:])); found != 0 {
+	for padded := atLeastEight(s); i < len(s); i += 8 {
+		if found := marksIn(eightBytes(padded, i)); found != 0 {
 			return i + bits.TrailingZeros64(found)/8
 		}
 	}
-	var last uint64
-	if len(s) >= 8 {
-		last = eightBytes(s[len(s)-8:]) >> (8 * uint(8-len(s)+i))
-	} else {
-		last = uint64(fourBytes(s, i)) | uint64(fourBytes(s, i+4))<<32
-	}
-	return min(len(s), i+bits.TrailingZeros64(marksIn(last))/8)
+	return len(s)
 }
 
 // marksIn sets the top bit of the first byte that is a digit, an at sign, or the first byte of a
