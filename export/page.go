@@ -1,6 +1,9 @@
 package export
 
-import "dogear/segment"
+import (
+	"dogear/ingest"
+	"dogear/segment"
+)
 
 // Page is a row of the archive: a page with its conversation's id and its bookmark's keywords.
 type Page struct {
@@ -20,8 +23,9 @@ type Hit struct {
 type Line struct {
 	ConversationID string  `json:"conversation_id"`
 	Pages          []Entry `json:"pages"`
-	// Settled counts the leading pages that an earlier run had fixed when this line was written.
-	Settled int `json:"settled,omitzero"`
+	// Ungrouped and Pieces serve updates; ingest.Conversation explains them.
+	Ungrouped bool           `json:"ungrouped,omitzero"`
+	Pieces    []ingest.Piece `json:"pieces,omitempty"`
 }
 
 // Entry is the bookmark of one page.

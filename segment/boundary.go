@@ -3,6 +3,7 @@ package segment
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,9 +13,9 @@ import (
 // Default is the boundary of a new archive.
 const Default = "fixed:20"
 
-// A rule gives the end of the page that begins at turns[start]. It may look at earlier turns but
-// at none past that end, so that a conversation which grows is cut as if it had been whole.
-type rule func(turns []ingest.Turn, start int) (end int)
+// A rule gives the length of the page that begins with turns[0]. It looks no further than the turn
+// after that page, so that a conversation which grows is cut as if it had been whole.
+type rule func(turns []ingest.Turn) int
 
 // A kind of boundary reads its argument and returns it in a standard spelling.
 type kind struct {
@@ -43,8 +44,8 @@ func Examples() []string {
 
 // Boundary decides where pages end. It is safe for concurrent use.
 type Boundary struct {
-	spec string
-	end  rule
+	spec   string
+	length rule
 }
 
 // Parse reads a boundary such as "fixed:20". A kind alone takes its usual argument.
@@ -57,11 +58,11 @@ func Parse(spec string) (Boundary, error) {
 		if !given {
 			argument = k.usual
 		}
-		end, argument, err := k.parse(argument)
+		length, argument, err := k.parse(argument)
 		if err != nil {
 			return Boundary{}, fmt.Errorf("page boundary %q: %w, as in %s:%s", spec, err, k.name, k.usual)
 		}
-		return Boundary{k.name + ":" + argument, end}, nil
+		return Boundary{k.name + ":" + argument, length}, nil
 	}
 	return Boundary{}, fmt.Errorf("there is no page boundary %q; choose from %s", spec, strings.Join(Examples(), ", "))
 }
@@ -80,11 +81,17 @@ func counted(build func(n int) rule) func(string) (rule, string, error) {
 func (b Boundary) String() string { return b.spec }
 
 // Cut divides a conversation into pages, which share its turns.
-func (b Boundary) Cut(c ingest.Conversation) []Page {
-	var pages []Page
+func (b Boundary) Cut(c ingest.Conversation) []Page { return b.CutAfter(nil, c) }
+
+// CutAfter is Cut for a conversation whose first pages are given and stay as they are.
+func (b Boundary) CutAfter(kept []Page, c ingest.Conversation) []Page {
+	pages, done := slices.Clip(kept), 0
+	if len(kept) > 0 {
+		done = kept[len(kept)-1].End()
+	}
 	for ticket, turns := range c.Runs() {
-		for start := 0; start < len(turns); {
-			end := b.end(turns, start)
+		for start := max(done-ticket.FirstTurn, 0); start < len(turns); {
+			end := start + b.length(turns[start:])
 			pages = append(pages, Page{len(pages) + 1, ticket.FirstTurn + start, ticket.ID, turns[start:end:end]})
 			start = end
 		}

@@ -19,9 +19,9 @@ func parseGap(argument string) (rule, string, error) {
 
 // gap ends a page at a silence longer than the given one. Turns without a time end no page.
 func gap(silence ingest.Time) rule {
-	return func(turns []ingest.Turn, start int) int {
-		last := turns[start].Time
-		for i := start + 1; i < len(turns); i++ {
+	return func(turns []ingest.Turn) int {
+		last := turns[0].Time
+		for i := 1; i < len(turns); i++ {
 			now := turns[i].Time
 			if now == 0 {
 				continue

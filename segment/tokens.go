@@ -8,11 +8,11 @@ import (
 // tokens ends a page before the turn that would take its text past n tokens.
 // A turn longer than that is a page by itself.
 func tokens(n int) rule {
-	return func(turns []ingest.Turn, start int) int {
+	return func(turns []ingest.Turn) int {
 		total := 0
-		for i := start; i < len(turns); i++ {
+		for i := range turns {
 			if total += text.CountTokens(turns[i].Text); total > n {
-				return max(i, start+1)
+				return max(i, 1)
 			}
 		}
 		return len(turns)

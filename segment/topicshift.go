@@ -27,11 +27,11 @@ func parseTopicShift(argument string) (rule, string, error) {
 // words of the five turns before it.
 func topicShift(least float64) rule {
 	seed := maphash.MakeSeed()
-	return func(turns []ingest.Turn, start int) int {
+	return func(turns []ingest.Turn) int {
 		var recent [topicWindow][]uint64
-		for i := start; i < len(turns); i++ {
+		for i := range turns {
 			words := wordSet(seed, turns[i].Text)
-			if i-start >= topicWindow && len(words) > 0 && jaccard(words, set(slices.Concat(recent[:]...))) < least {
+			if i >= topicWindow && len(words) > 0 && jaccard(words, set(slices.Concat(recent[:]...))) < least {
 				return i
 			}
 			recent[i%topicWindow] = words
