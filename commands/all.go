@@ -5,6 +5,11 @@ import "github.com/urfave/cli/v2"
 // allCommands lists the commands in the order that help shows them.
 func allCommands() []*cli.Command {
 	return []*cli.Command{
+		recallCommand(),
+		contextCommand(),
+		askCommand(),
+		mcpCommand(),
+		serveCommand(),
 		completionCommand(),
 	}
 }

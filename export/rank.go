@@ -49,7 +49,7 @@ func (r *Ranker) BM25(query string, limit int) []Hit {
 }
 
 // RareWeight is the weight of a term that only one page holds, a yardstick for scores.
-func (r *Ranker) RareWeight() float64 { return r.idf(1) }
+func (r *Ranker) RareWeight() float64 { return idf(len(r.pages), 1) }
 
 // match is one use of a clue.
 type match struct{ run, clue int32 }

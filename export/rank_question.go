@@ -120,11 +120,7 @@ func (r *Ranker) rarity(runs []int32) float64 {
 			holders++
 		}
 	}
-	return r.idf(holders)
-}
-
-func (r *Ranker) idf(holders int) float64 {
-	return math.Log(1 + (float64(len(r.pages)-holders)+0.5)/(float64(holders)+0.5))
+	return idf(len(r.pages), holders)
 }
 
 func (q *question) runWeight(run int32) float64 {

@@ -1,0 +1,131 @@
+package paging
+
+import (
+	"container/list"
+	"context"
+	"errors"
+	"sync"
+
+	"dogear/export"
+)
+
+// cacheBytes bounds the memory of the conversations that a Library keeps.
+const cacheBytes = 256 << 20
+
+// Library gives the Memory of any conversation in an archive, as of the latest commit. It keeps
+// those used last and drops them all at each commit, so forgotten text is never served.
+// It is safe for concurrent use.
+type Library struct {
+	archive *export.Archive
+	options Options
+
+	mu       sync.Mutex
+	revision string
+	byID     map[string]*list.Element
+	// recent holds *shelved values, the last used first.
+	recent *list.List
+	bytes  int
+}
+
+type shelved struct {
+	id     string
+	memory *Memory
+	bytes  int
+}
+
+// NewLibrary reads from an archive, which the caller closes.
+func NewLibrary(archive *export.Archive, o Options) *Library {
+	return &Library{archive: archive, options: o}
+}
+
+// Archive gives the archive, whose text is not masked.
+func (l *Library) Archive() *export.Archive { return l.archive }
+
+// Memory gives one conversation. The error for an unknown id names other conversations.
+func (l *Library) Memory(id string) (*Memory, error) {
+	// Read first, so that pages are never older than the revision they are kept under.
+	revision, err := l.archive.Revision()
+	if err != nil {
+		return nil, err
+	}
+	if memory := l.find(revision, id); memory != nil {
+		return memory, nil
+	}
+	pages, err := l.archive.Conversation(id)
+	if err != nil {
+		return nil, err
+	}
+	memory := NewMemory(pages, l.options)
+	l.keep(revision, &shelved{id, memory, footprint(pages)})
+	return memory, nil
+}
+
+// MemoryOrEmpty takes an unknown id for a first-time user.
+func (l *Library) MemoryOrEmpty(id string) (*Memory, error) {
+	memory, err := l.Memory(id)
+	if errors.Is(err, export.ErrUnknownConversation) {
+		return NewMemory(nil, l.options), nil
+	}
+	return memory, err
+}
+
+// Search is the archive's search, with each hit as a model may see it.
+func (l *Library) Search(ctx context.Context, q export.Query) ([]export.Hit, error) {
+	hits, err := l.archive.Search(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	var shown []export.Hit
+	for _, hit := range hits {
+		memory, err := l.MemoryOrEmpty(hit.ConversationID)
+		if err != nil {
+			return nil, err
+		}
+		// A page that is gone was forgotten after the search found it.
+		if page, ok := memory.Page(hit.Number); ok {
+			shown = append(shown, export.Hit{Page: page, Score: hit.Score, Snippet: export.Snippet(page, q.Text)})
+		}
+	}
+	return shown, nil
+}
+
+func (l *Library) find(revision, id string) *Memory {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.byID == nil || l.revision != revision {
+		l.revision, l.byID, l.recent, l.bytes = revision, map[string]*list.Element{}, list.New(), 0
+	}
+	element := l.byID[id]
+	if element == nil {
+		return nil
+	}
+	l.recent.MoveToFront(element)
+	return element.Value.(*shelved).memory
+}
+
+func (l *Library) keep(revision string, s *shelved) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.revision != revision || l.byID[s.id] != nil {
+		return
+	}
+	l.byID[s.id] = l.recent.PushFront(s)
+	l.bytes += s.bytes
+	for l.bytes > cacheBytes && l.recent.Len() > 1 {
+		oldest := l.recent.Remove(l.recent.Back()).(*shelved)
+		delete(l.byID, oldest.id)
+		l.bytes -= oldest.bytes
+	}
+}
+
+// footprint estimates the bytes of a Memory: its text, as much again for its index, and the structs.
+func footprint(pages []export.Page) int {
+	const perMemory, perTurn = 4096, 150
+	bytes := perMemory
+	for _, page := range pages {
+		for _, turn := range page.Turns {
+			bytes += perTurn + 2*len(turn.Text)
+		}
+	}
+	return bytes
+}
