@@ -161,17 +161,18 @@ func (q *inquiry) settled() []Bookmark {
 
 // enforce applies the rules, and leaves a page empty where no keyword passed them.
 func (q *inquiry) enforce(proposed [][]string) (chosen [][]string) {
-	q.generator.withLabeller(func(l *Labeller) { chosen = l.Enforce(q.job, proposed) })
+	q.generator.withLabeller(func(l *Labeller) {
+		for _, keywords := range proposed {
+			for i, keyword := range keywords {
+				keywords[i] = shorten(l.lex, keyword)
+			}
+		}
+		chosen = l.Enforce(q.job, proposed)
+	})
 	for page := range chosen {
-		chosen[page] = q.named(page, chosen[page])
+		if slices.Contains(placeholders(q.job.Pages[page]), chosen[page][0]) {
+			chosen[page] = nil
+		}
 	}
 	return chosen
-}
-
-// named gives the keywords, or none where they are only the placeholder of a page with nothing to name.
-func (q *inquiry) named(page int, keywords []string) []string {
-	if slices.Contains(placeholders(q.job.Pages[page]), keywords[0]) {
-		return nil
-	}
-	return keywords
 }

@@ -68,3 +68,16 @@ func TestExcerptFitsItsBudget(t *testing.T) {
 		}
 	}
 }
+
+func TestShorten(t *testing.T) {
+	for keyword, want := range map[string]string{
+		"trip to Grand Canyon":      "trip Grand Canyon",
+		"refund was not received":   "refund not received",
+		"Lord of War":               "Lord of War",
+		"red kiln door handle gone": "red kiln door handle gone",
+	} {
+		if got := shorten(text.NewLexicon(), keyword); got != want {
+			t.Errorf("%q gives %q", keyword, got)
+		}
+	}
+}

@@ -2,12 +2,15 @@ package bookmarkgen
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"dogear/internal/text"
 )
 
 // answer is a model's keywords by page number. A page that it found nothing on has an empty list.
@@ -56,7 +59,7 @@ func readKeywords(value string) (keywords []string, ok bool) {
 		if unquoted, err := jsontext.AppendUnquote(nil, item); err == nil {
 			item = unquoted
 		}
-		for keyword := range strings.SplitSeq(string(item), ", ") {
+		for keyword := range strings.SplitSeq(strings.NewReplacer("，", ", ", "、", ", ").Replace(string(item)), ", ") {
 			if keyword = strings.TrimSpace(maskLabel().ReplaceAllString(keyword, "")); keyword != "" {
 				keywords = append(keywords, keyword)
 			}
@@ -69,3 +72,15 @@ func readKeywords(value string) (keywords []string, ok bool) {
 var maskLabel = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\[(key|password|code|card|iban|national-id|email|phone)\]`)
 })
+
+// shorten saves a keyword that is too long only by its function words: "trip to Grand Canyon".
+func shorten(lex *text.Lexicon, keyword string) string {
+	words := strings.Fields(keyword)
+	if len(words) <= maxWords {
+		return keyword
+	}
+	isFunction := func(word string) bool {
+		return len(lex.AppendTerms(nil, word)) == 0 && !slices.Contains([]string{"no", "not", "never", "without"}, strings.ToLower(word))
+	}
+	return strings.Join(slices.DeleteFunc(words, isFunction), " ")
+}
