@@ -1,0 +1,92 @@
+package ingest
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// idOf gives an id exactly as the source has it, or "" for none. It refuses a number that has
+// been through floating point, since different ids may have become one.
+func idOf(n *node) (string, *Reject) {
+	n = n.scalar()
+	id := label(n)
+	switch {
+	case n.is(kindString):
+		if strings.TrimSpace(id) == "" {
+			return "", nil
+		}
+		return id, nil
+	case n.isContainer() && !n.blank():
+		return "", rejection(noID, "%s is not a string or a number; name a field inside it", n.name.shown())
+	case meansNothing(id):
+		return "", nil
+	case isRounded(id) || len(id) > 15 && strings.HasSuffix(n.text, ".0"):
+		return "", rejection("rounded id", "%s has lost digits as a floating-point number; export it as text", n.name.shown())
+	}
+	return id, nil
+}
+
+// isRounded reports a number such as 9.0072E+15.
+func isRounded(s string) bool {
+	if len(s) < 4 || !isDigit(s[0]) || s[1] != '.' && s[1] != ',' && s[1]|0x20 != 'e' {
+		return false
+	}
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(s), "e+")
+	return allDigits(exponent) && strings.Trim(mantissa, "0123456789.,") == ""
+}
+
+// contentID names a conversation that has no id.
+func contentID(turns []Turn) string {
+	var digest xxhash.Digest
+	digest.Reset()
+	var head [16]byte
+	for i := range turns {
+		turn := &turns[i]
+		binary.LittleEndian.PutUint32(head[0:], uint32(len(turn.Speaker)))
+		binary.LittleEndian.PutUint32(head[4:], uint32(len(turn.Text)))
+		binary.LittleEndian.PutUint64(head[8:], uint64(turn.Time))
+		_, _ = digest.Write(head[:]) // A hash never fails.
+		_, _ = digest.WriteString(turn.Speaker)
+		_, _ = digest.WriteString(turn.Text)
+	}
+	return fmt.Sprintf("%016x", digest.Sum64())
+}
+
+// groupField gives the value of Options.GroupBy in the record, around it, or in one of its messages.
+func (p *parser) groupField(f *fields, s scope) *node {
+	if p.rules.groupBy == nil {
+		return nil
+	}
+	if group := cmp.Or(unlessBlank(p.follow(f.of, p.rules.groupBy)), s.group); group != nil {
+		return group
+	}
+	if list := f.at[fieldMessages]; list.is(kindArray) && !p.idField(f).blank() {
+		for message := range list.children() {
+			if group := p.follow(message, p.rules.groupBy); !group.blank() {
+				return group
+			}
+		}
+	}
+	return nil
+}
+
+// finishWhole names a record whose turns have been read, and finishes it.
+func (p *parser) finishWhole(f *fields, s scope, row bool, problem *Reject) {
+	p.settleSystemOfWhole()
+	id, idProblem := idOf(cmp.Or(unlessBlank(p.idField(f)), s.id))
+	if id == "" {
+		id = contentID(p.turns)
+	}
+	// Tickets are put in order by their turns' times, so one without any takes the ticket's own.
+	if p.rules.groupBy != nil && problem == nil && len(p.turns) > 0 && p.turns[0].Time == 0 && p.turns[len(p.turns)-1].Time == 0 {
+		p.turns[0].Time, problem = p.timeOf(f)
+	}
+	if p.scout != nil {
+		p.scout.sawWhole(row)
+	}
+	p.finish(Record{ID: id, Row: row}, p.groupField(f, s), cmp.Or(problem, idProblem))
+}

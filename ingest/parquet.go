@@ -1,0 +1,221 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+)
+
+// parquetRows is a run of rows, as the values of each column that is read.
+type parquetRows struct {
+	root    *column
+	columns [][]parquet.Value
+	// first counts the rows of the file before these.
+	first int64
+	count int
+}
+
+// readParquet emits the pass's share of the rows. It reads page by page, so a row group may be any size.
+func (ps *pass) readParquet() {
+	var r *parquetReader
+	err := catchPanic(func() (err error) {
+		r, err = ps.openParquet()
+		return err
+	})
+	switch {
+	case err != nil:
+		ps.emitOnce(part{problem: rejection(damagedFile, "not readable as Parquet: %v", err)})
+	case r.file.NumRows() <= 0:
+		ps.emitEmpty()
+	default:
+		r.readGroups()
+	}
+}
+
+// catchPanic turns into an error the panics with which the library meets some damaged files.
+func catchPanic(read func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	return read()
+}
+
+type parquetReader struct {
+	*pass
+	file   *parquet.File
+	root   *column
+	leaves []*column
+}
+
+func (ps *pass) openParquet() (*parquetReader, error) {
+	source := ps.source
+	if !ps.plain {
+		var err error
+		if source, err = ps.file.unpacked(ps.window); err != nil {
+			return nil, err
+		}
+	}
+	opened, err := parquet.OpenFile(source, source.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return nil, err
+	}
+	r := &parquetReader{pass: ps, file: opened}
+	r.root, r.leaves, err = readSchema(opened.Metadata().Schema, ps.file.input.rules)
+	return r, err
+}
+
+// rowAt gives the row that stands at an offset of the stored file, were all rows the same size.
+func (r *parquetReader) rowAt(offset int64) int64 {
+	size := r.pass.file.weight()
+	return scale(min(max(offset, 0), size), r.file.NumRows(), size)
+}
+
+func (r *parquetReader) readGroups() {
+	from, to := r.rowAt(r.from), r.rowAt(r.to)
+	var first int64
+	for i, group := range r.file.RowGroups() {
+		end := first + group.NumRows()
+		if max(from, first) < min(to, end) && !r.readGroup(i, first, max(from, first), min(to, end)) {
+			return
+		}
+		first = end
+	}
+}
+
+// readGroup emits the rows from from to to of a row group that starts at row first. Damage costs the rest of the group.
+func (r *parquetReader) readGroup(group int, first, from, to int64) bool {
+	var cursors []*columnCursor
+	err := catchPanic(func() (err error) {
+		cursors, err = r.openColumns(group, from-first)
+		return err
+	})
+	for err == nil && from < to {
+		rows, size := &parquetRows{root: r.root, first: from}, 0
+		if err = catchPanic(func() (err error) {
+			size, err = rows.fill(cursors, to-from, r.partBytes)
+			return err
+		}); err != nil {
+			break
+		}
+		from += int64(rows.count)
+		if !r.emit(part{rows: rows, size: size, reached: scale(min(from, r.file.NumRows()), r.pass.file.size, r.file.NumRows())}) {
+			return false
+		}
+	}
+	if err == nil {
+		return true
+	}
+	problem := rejection(damagedFile, "rows %d to %d cannot be read: %v", from+1, to, err)
+	problem.Place.Line = from + 1
+	return r.emit(part{problem: problem})
+}
+
+func (r *parquetReader) openColumns(group int, skip int64) ([]*columnCursor, error) {
+	chunks := r.file.RowGroups()[group].ColumnChunks()
+	var cursors []*columnCursor
+	for _, leaf := range r.leaves {
+		if r.file.Metadata().RowGroups[group].Columns[leaf.index].MetaData.Codec == format.Lz4 {
+			return nil, errors.New("it uses Hadoop's old LZ4, which is not supported; write it again with zstd or snappy")
+		}
+		cursor := &columnCursor{pages: chunks[leaf.index].Pages()}
+		if err := cursor.skip(skip); err != nil {
+			return nil, err
+		}
+		cursors = append(cursors, cursor)
+	}
+	return cursors, nil
+}
+
+// fill takes up to most rows, stopping once they hold about partBytes, and gives their size.
+func (rows *parquetRows) fill(cursors []*columnCursor, most int64, partBytes int) (size int, err error) {
+	rows.columns = make([][]parquet.Value, len(cursors))
+	for i, cursor := range cursors {
+		rows.columns[i] = make([]parquet.Value, 0, cursor.lastTaken*9/8)
+	}
+	for ; int64(rows.count) < most && size < partBytes; rows.count++ {
+		for i, cursor := range cursors {
+			bytes, err := cursor.takeRow(&rows.columns[i])
+			if err != nil {
+				return 0, err
+			}
+			size += bytes
+		}
+		size++
+	}
+	for i, cursor := range cursors {
+		cursor.lastTaken = len(rows.columns[i])
+	}
+	return size, nil
+}
+
+// columnCursor reads one column of a row group. Its pages are never released to the library's
+// pool, because turns point into them.
+type columnCursor struct {
+	pages     parquet.Pages
+	values    parquet.ValueReader
+	buffer    [256]parquet.Value
+	unread    []parquet.Value
+	lastTaken int
+}
+
+// refill reads more values, or gives io.EOF.
+func (c *columnCursor) refill() error {
+	for len(c.unread) == 0 {
+		if c.values == nil {
+			page, err := c.pages.ReadPage()
+			if err != nil {
+				return err
+			}
+			c.values = page.Values()
+		}
+		n, err := c.values.ReadValues(c.buffer[:])
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if c.unread = c.buffer[:n]; err != nil || n == 0 {
+			c.values = nil
+		}
+	}
+	return nil
+}
+
+// takeRow appends the values of the next row, which may span pages, and gives their size.
+func (c *columnCursor) takeRow(dst *[]parquet.Value) (size int, err error) {
+	const valueCost = 8
+	for taken := 0; size <= maxRecordBytes && taken <= maxRecordValues; {
+		if err := c.refill(); err != nil {
+			if taken > 0 && errors.Is(err, io.EOF) {
+				return size, nil
+			}
+			return 0, err
+		}
+		n := 0
+		for ; n < len(c.unread) && (taken+n == 0 || c.unread[n].RepetitionLevel() > 0); n++ {
+			if size += valueCost; c.unread[n].Kind() == parquet.ByteArray {
+				size += len(c.unread[n].ByteArray())
+			}
+		}
+		*dst, c.unread, taken = append(*dst, c.unread[:n]...), c.unread[n:], taken+n
+		if len(c.unread) > 0 && size <= maxRecordBytes {
+			return size, nil
+		}
+	}
+	return 0, errors.New(overLimit().Detail)
+}
+
+func (c *columnCursor) skip(rows int64) error {
+	var dropped []parquet.Value
+	for range rows {
+		dropped = slices.Delete(dropped, 0, len(dropped))
+		if _, err := c.takeRow(&dropped); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package ingest
+
+import (
+	"strings"
+	"sync"
+)
+
+// sense is what a value such as a speaker or a type says about its message or part.
+type sense uint8
+
+const (
+	senseNone sense = iota
+	senseUser
+	senseAssistant
+	senseTool
+	senseSystem
+	senseNote
+	senseEvent
+	senseReasoning
+	senseHidden
+	senseHTML
+	senseCall
+	senseResult
+	senseImage
+	senseAudio
+	senseVideo
+	senseFile
+	senseTrue
+	senseFalse
+)
+
+// roleSystem marks a turn while it is undecided whether "system" is a prompt or the answering
+// party. It never leaves a parser.
+const roleSystem = Tool + 1
+
+func wordsBySense() map[sense]string {
+	return map[sense]string{
+		senseUser: "user human customer client visitor enduser contact lead requester caller guest consumer prompter usr " +
+			"inbound incoming humanmessage usermessage kunde cliente 用户 客户",
+		senseAssistant: "assistant agent bot ai gpt model chatbot chatgpt claude bard gemini admin operator support staff " +
+			"supportagent humanagent virtualagent liveagent teammate team rep representative advisor wizard " +
+			"outbound outgoing aimessage aimessagechunk assistantmessage agentmessage 助手 客服",
+		senseTool:   "tool function observation ipython toolmessage functionmessage",
+		senseSystem: "system developer sys systemmessage",
+		senseNote:   "note notes internal private internalnote privatenote agentnote staffnote internalcomment privatecomment worknote worknotes",
+		senseEvent: "event activity typing summary progress filehistorysnapshot queueoperation lineitem statuschange systemevent " +
+			"channeljoin channelleave join leave readreceipt tokenbudget",
+		senseReasoning: "reasoning thinking redactedthinking thoughts reasoningrecap reasoningcontent",
+		senseHidden:    "usereditablecontext modeleditablecontext",
+		senseHTML:      "html texthtml",
+		senseCall:      "toolcall tooluse functioncall servertooluse mcptooluse customtoolcall",
+		senseResult: "toolresult toolresponse functionresponse functionresult functioncalloutput customtoolcalloutput " +
+			"mcptoolresult websearchtoolresult",
+		senseImage: "image imageurl inputimage imagefile imageassetpointer photo",
+		senseAudio: "audio inputaudio audiourl audioassetpointer",
+		senseVideo: "video videourl realtimeuseraudiovideoassetpointer",
+		senseFile:  "file inputfile document attachment inlinedata filedata",
+		senseTrue:  "true t yes y 1 10 x on wahr ja vrai oui verdadero sí si sim",
+		senseFalse: "false f no n 0 00 off falsch nein faux non falso não",
+	}
+}
+
+var senses = sync.OnceValue(func() map[string]sense {
+	table := map[string]sense{}
+	for s, words := range wordsBySense() {
+		for word := range strings.FieldsSeq(words) {
+			table[word] = s
+		}
+	}
+	return table
+})
+
+// senseCache finds the sense of a value without folding it each time.
+type senseCache [256]struct {
+	text  string
+	sense sense
+}
+
+func (c *senseCache) of(text string) sense {
+	if len(text) > 48 {
+		return senseNone
+	}
+	slot := &c[cacheSlot(text)]
+	if slot.text != text {
+		slot.text, slot.sense = text, senses()[fold(text)]
+	}
+	return slot.sense
+}
+
+func (s sense) role() Role {
+	switch s {
+	case senseUser:
+		return User
+	case senseAssistant, senseCall:
+		return Assistant
+	case senseTool, senseResult:
+		return Tool
+	case senseSystem:
+		return roleSystem
+	}
+	return Unknown
+}
+
+// namesNote reports a type that marks an internal note, such as "note_and_reopen" or "Internal Comment".
+func namesNote(text string) bool {
+	if len(text) > 48 {
+		return false
+	}
+	lower := strings.ToLower(text)
+	if strings.Contains(lower, "note") {
+		return !strings.Contains(lower, "voice") && !strings.Contains(lower, "video") && !strings.Contains(lower, "public")
+	}
+	return strings.Contains(lower, "internal") || strings.Contains(lower, "private") || strings.Contains(lower, "whisper")
+}
+
+// isStaffAudience reports a visibility that leaves the customer out.
+func isStaffAudience(text string) bool {
+	return namesNote(text) || hasWord("agent agents agentonly agentsonly staff staffonly team teamonly admin admins adminonly "+
+		"hidden restricted confidential employees operators agentsandmanagers", fold(text))
+}
+
+// meansNothing reports the ways in which tables spell a missing value.
+func meansNothing(text string) bool {
+	switch text {
+	case "", "-", "--", "—", `\N`, "NaT", "NaN", "nan", "NULL", "null", "Null", "None", "none", "nil",
+		"NA", "N/A", "n/a", "<NA>", "#N/A", "undefined", "(null)":
+		return true
+	}
+	return false
+}
