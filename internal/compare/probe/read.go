@@ -27,7 +27,7 @@ func Read(path string) (set Set, err error) {
 		switch err := json.Unmarshal(line, &p); {
 		case err != nil:
 			set.note(p, Rejected, "not a probe", fmt.Sprintf("%v; %s", err, shapeHint))
-		case p.ConversationID == "" || p.EvidenceTurns == nil && p.EvidenceIDs == nil && p.Answer == "":
+		case p.ConversationID == "" || p.EvidenceTurns == nil && p.EvidenceIDs == nil:
 			set.note(p, Rejected, "not a probe", shapeHint)
 		default:
 			set.Probes = append(set.Probes, p)

@@ -10,6 +10,13 @@ import (
 	"dogear/internal/compare/probe"
 )
 
+const (
+	// DefaultConversations is the size of the paper's set.
+	DefaultConversations = 20
+	// MaxConversations bounds a set, which is made in memory, to about 250 MB of JSON.
+	MaxConversations = 10_000
+)
+
 // Shape is how a synthetic conversation moves between topics.
 type Shape string
 

@@ -8,8 +8,12 @@ import (
 	"dogear/internal/compare/probe"
 )
 
-// turnsPerFact spaces planted facts about a default page apart.
-const turnsPerFact = 20
+const (
+	// DefaultFacts puts a share within about three points.
+	DefaultFacts = 1000
+	// turnsPerFact spaces planted facts about a default page apart.
+	turnsPerFact = 20
+)
 
 // Corpus is conversations and the probes about them.
 type Corpus struct {
@@ -82,7 +86,7 @@ func (w writer) plant(c ingest.Conversation, spots []int, lower func() bool) (pr
 	}
 	kinds := w.dice.Perm(len(w.Kinds))
 	for i, at := range spots {
-		sentence, p, ok := w.freshFact(w.Kinds[kinds[i]], said.String())
+		sentence, p, ok := w.freshFact(w.Kinds[kinds[i]], said.String(), probes)
 		if !ok {
 			continue
 		}
@@ -97,21 +101,25 @@ func (w writer) plant(c ingest.Conversation, spots []int, lower func() bool) (pr
 	return probes
 }
 
-// freshFact draws a fact whose subject and answer do not occur in said, so that one turn alone
-// is its evidence. It gives up on a conversation that already speaks of everything it draws.
-func (w writer) freshFact(kind factKind, said string) (sentence string, p probe.Probe, ok bool) {
+// freshFact draws a fact that said does not mention and that mentions no earlier fact, so that one
+// turn alone is the evidence for each. It gives up on a conversation that mentions all it draws.
+func (w writer) freshFact(kind factKind, said string, earlier []probe.Probe) (sentence string, p probe.Probe, ok bool) {
 	const tries = 20
 	for range tries {
 		chosen := map[string]string{}
 		chosen["value"] = w.fill(oneOf(w, kind.Values), chosen)
 		words := oneOf(w, kind.Wordings)
-		p = probe.Probe{
+		sentence, p = w.fill(words.Say, chosen), probe.Probe{
 			Question: w.fill(words.Ask, chosen), Subject: w.fill(words.Subject, chosen),
 			Answer: probe.Text(chosen["value"]), Category: probe.Text(kind.Kind),
 		}
-		if !strings.Contains(said, strings.ToLower(p.Subject)) && !strings.Contains(said, strings.ToLower(chosen["value"])) {
-			return w.fill(words.Say, chosen), p, true
+		if !mentions(said, p) && !slices.ContainsFunc(earlier, func(e probe.Probe) bool { return mentions(strings.ToLower(sentence), e) }) {
+			return sentence, p, true
 		}
 	}
 	return "", p, false
+}
+
+func mentions(lowered string, p probe.Probe) bool {
+	return strings.Contains(lowered, strings.ToLower(p.Subject)) || strings.Contains(lowered, strings.ToLower(string(p.Answer)))
 }

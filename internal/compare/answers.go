@@ -1,0 +1,206 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"dogear/export"
+	"dogear/internal/compare/probe"
+	"dogear/internal/llm"
+	"dogear/internal/paging"
+)
+
+// Answers is how well a model answers with each method.
+type Answers struct {
+	Judges []string     `json:"judges"`
+	Rows   []*AnswerRow `json:"methods"`
+	Verdict
+	// Agreement has an item for each pair of judges.
+	Agreement []Agreement `json:"agreement"`
+}
+
+// AnswerRow is the figures of one method.
+type AnswerRow struct {
+	Method string `json:"method"`
+	// Bookmarks names the labelling, or only the boundary for a method that uses no bookmarks.
+	Bookmarks string `json:"setting"`
+	// Score is from 1 to 5: the mean over probes of the mean over judges.
+	Score *Estimate `json:"score"`
+	Standing
+	// ByJudge is parallel to Answers.Judges.
+	ByJudge    []*Estimate          `json:"by_judge"`
+	Categories map[string]*Estimate `json:"categories"`
+	// Evidence is the share of probes for which the model was shown a turn with evidence.
+	Evidence *Estimate `json:"evidence_shown"`
+	// Tokens is the mean for a probe over all its requests, as the server counted them.
+	Tokens float64 `json:"tokens"`
+	// Failed counts the probes with no answer, which score 1, and Unscored the verdicts that judges did not give.
+	Failed    int           `json:"failed_probes"`
+	Unscored  int           `json:"unscored"`
+	Answering Work          `json:"answering"`
+	Judging   Work          `json:"judging"`
+	Trials    []AnswerTrial `json:"-"`
+}
+
+// String names the row.
+func (r *AnswerRow) String() string { return r.Method + " (" + r.Bookmarks + ")" }
+
+// AnswerTrial is one probe answered by one method.
+type AnswerTrial struct {
+	probe.Probe
+	Response      string `json:"response"`
+	ShownPages    []int  `json:"shown_pages"`
+	EvidenceShown bool   `json:"evidence_shown"`
+	Tokens        int    `json:"tokens"`
+	// Scores has one for each judge, and 0 where a judge gave none.
+	Scores []int `json:"scores"`
+
+	book     *book
+	question question
+}
+
+func (s *study) runAnswers(ctx context.Context, labellings []*labelling) (*Answers, error) {
+	answers := &Answers{Judges: s.Judges}
+	if len(answers.Judges) == 0 {
+		answers.Judges = []string{s.LLM.Client.Model()}
+	}
+	for _, name := range s.Methods {
+		m, done := lookUp(methodTable(), name), map[string]bool{}
+		for _, l := range labellings {
+			row := &AnswerRow{Method: name, Bookmarks: l.boundary(), Standing: Standing{Competes: true}}
+			if m.bookmarked {
+				row.Bookmarks = l.String()
+			}
+			if done[row.Bookmarks] {
+				continue
+			}
+			done[row.Bookmarks] = true
+			if err := s.runMethod(ctx, row, m, l, answers.Judges); err != nil {
+				return nil, err
+			}
+			answers.Rows = append(answers.Rows, row)
+		}
+	}
+	answers.conclude(s.Seed)
+	return answers, nil
+}
+
+func (s *study) runMethod(ctx context.Context, row *AnswerRow, m method, l *labelling, judges []string) (err error) {
+	s.progress("answering with %s", row)
+	for _, b := range l.books {
+		for _, q := range b.questions {
+			row.Trials = append(row.Trials, AnswerTrial{Probe: q.Probe, book: b, question: q})
+		}
+	}
+	all := func(step func(ctx context.Context, t *AnswerTrial) error) (Work, error) {
+		return s.measured(func() error {
+			return s.each(ctx, len(row.Trials), func(ctx context.Context, i int) error { return step(ctx, &row.Trials[i]) })
+		})
+	}
+	if row.Answering, err = all(func(ctx context.Context, t *AnswerTrial) error { return s.answer(ctx, t, m) }); err != nil {
+		return err
+	}
+	if row.Judging, err = all(func(ctx context.Context, t *AnswerTrial) error { return s.judge(ctx, t, judges) }); err != nil {
+		return err
+	}
+	if row.addUp(len(judges)); row.Score == nil {
+		return fmt.Errorf("no judge gave a score from 1 to 5 for %s; check --judge", row)
+	}
+	return nil
+}
+
+func (s *study) answer(ctx context.Context, t *AnswerTrial, m method) error {
+	p := s.pastOf(t.book, t.question)
+	brief := m.prepare(p)
+	answer, err := paging.Ask(ctx, s.LLM.Client, paging.Question{
+		Conversation: t.book.ID, System: brief.system + answerInstruction, Text: t.question.asked, Tools: brief.tools, Rounds: paging.DefaultRounds,
+	})
+	shown := slices.Clone(brief.pages)
+	for _, number := range slices.Concat(answer.Pages()) {
+		shown = append(shown, p.Pages()[number-1])
+	}
+	t.Response, t.ShownPages, t.Tokens = answer.Text, numbersOf(shown), answer.PromptTokens+answer.CompletionTokens
+	t.EvidenceShown = slices.ContainsFunc(shown, func(page export.Page) bool {
+		return slices.ContainsFunc(t.EvidenceTurns, func(turn int) bool { return page.FirstTurn <= turn && turn < page.End() })
+	})
+	if errors.Is(err, paging.ErrNoAnswer) {
+		return nil
+	}
+	return s.tolerate(err)
+}
+
+func (r *AnswerRow) addUp(judges int) {
+	score := func(trials []AnswerTrial) *Estimate {
+		return meanScore(trials, func(t AnswerTrial) []int { return t.Scores })
+	}
+	r.Score = score(r.Trials)
+	r.Categories = byCategory(r.Trials, func(t AnswerTrial) string { return string(t.Category) }, score)
+	for judge := range judges {
+		r.ByJudge = append(r.ByJudge, meanScore(r.Trials, func(t AnswerTrial) []int { return t.Scores[judge : judge+1] }))
+	}
+	r.Tokens = rounded(mean(r.Trials, func(t AnswerTrial) float64 { return float64(t.Tokens) }))
+	var shown []observation
+	for _, t := range r.Trials {
+		r.Failed += int(oneIf(t.Response == ""))
+		r.Unscored += judges - len(given(t.Scores))
+		if len(t.EvidenceTurns) > 0 {
+			shown = append(shown, observation{oneIf(t.EvidenceShown), t.question.group})
+		}
+	}
+	r.Evidence = proportion(shown)
+}
+
+func meanScore(trials []AnswerTrial, scores func(AnswerTrial) []int) *Estimate {
+	var observed []observation
+	for _, t := range trials {
+		if o := t.observe(scores(t)); o != nil {
+			observed = append(observed, observation{(o.value - lowestScore) / (highestScore - lowestScore), o.group})
+		}
+	}
+	return bounded(observed, lowestScore, highestScore)
+}
+
+// observe gives the mean of the scores that were given, or nil.
+func (t AnswerTrial) observe(scores []int) *observation {
+	if scores = given(scores); len(scores) == 0 {
+		return nil
+	}
+	return &observation{mean(scores, func(score int) float64 { return float64(score) }), t.question.group}
+}
+
+func given(scores []int) []int {
+	return slices.DeleteFunc(slices.Clone(scores), func(score int) bool { return score == 0 })
+}
+
+func (a *Answers) conclude(seed int64) {
+	rows := make([]contender, len(a.Rows))
+	for i, row := range a.Rows {
+		rows[i] = contender{Standing: &row.Standing, name: row.String()}
+		for _, t := range row.Trials {
+			rows[i].values = append(rows[i].values, t.observe(t.Scores))
+		}
+	}
+	a.Verdict = decide(rows, "score", seed)
+	for second := range a.Judges {
+		for first := range second {
+			a.Agreement = append(a.Agreement, a.agreement(first, second))
+		}
+	}
+}
+
+func (a *Answers) notes(client *llm.Client) (notes []string) {
+	if a == nil {
+		return nil
+	}
+	if slices.Equal(a.Judges, []string{client.Model()}) {
+		notes = append(notes, "The model judged its own answers. Name others with --judge.")
+	}
+	for _, row := range a.Rows {
+		if row.Failed+row.Unscored > 0 {
+			notes = append(notes, fmt.Sprintf("%s: %s got no answer and score 1; %s left out because a judge gave none.", row, counted(row.Failed, "probe"), counted(row.Unscored, "score")))
+		}
+	}
+	return notes
+}

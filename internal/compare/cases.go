@@ -1,0 +1,155 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"dogear/ingest"
+	"dogear/internal/compare/probe"
+	"dogear/internal/compare/synth"
+	"dogear/internal/text"
+)
+
+// Where probes come from.
+const (
+	fileQuestions    = "file"
+	plantedQuestions = "planted"
+	buriedQuestions  = "buried"
+	writtenQuestions = "llm"
+)
+
+// defaultWritten is the number of questions that a model writes when Options.Sample is zero.
+const defaultWritten = 100
+
+// QuestionKinds lists the ways to make probes.
+func QuestionKinds() []string { return []string{plantedQuestions, buriedQuestions, writtenQuestions} }
+
+// testCase is a conversation with its probes.
+type testCase struct {
+	ingest.Conversation
+	// questions holds every probe in the order asked, and picks those that have a right page.
+	questions, picks []question
+	// tokensBefore gives the tokens of text before each turn, and before the end.
+	tokensBefore func() []int
+	// scrubbed gives the turns without secrets and contact details.
+	scrubbed func() []ingest.Turn
+}
+
+type question struct {
+	probe.Probe
+	terms []string
+	// asked and expected are the question and the answer as a model may see them.
+	asked, expected string
+	// group is that of observation.
+	group int
+}
+
+// gatherProbes reads or makes the probes, and fills s.cases.
+func (s *study) gatherProbes(ctx context.Context, conversations []ingest.Conversation) (Probes, error) {
+	if len(conversations) == 0 {
+		return Probes{}, errors.New("the input holds no conversation")
+	}
+	summary := Probes{Source: cmp.Or(s.Questions, plantedQuestions), File: s.Probes}
+	var set probe.Set
+	var err error
+	switch {
+	case s.Probes != "":
+		summary.Source = fileQuestions
+		set, err = probe.Read(s.Probes)
+	case s.Questions == writtenQuestions:
+		set, err = s.writeQuestions(ctx, conversations, cmp.Or(s.Sample, defaultWritten))
+	default:
+		planted := synth.Plant(conversations, synth.Planting{Facts: cmp.Or(s.Sample, synth.DefaultFacts), Buried: s.Questions == buriedQuestions, Seed: s.Seed})
+		conversations, set.Probes = planted.Conversations, planted.Probes
+	}
+	if err != nil {
+		return summary, err
+	}
+	set = set.Resolve(conversations)
+	usable := slices.DeleteFunc(set.Probes, func(p probe.Probe) bool { return !s.Answers && len(p.EvidenceTurns) == 0 })
+	sample := s.sample(usable)
+	s.cases = s.newCases(conversations, sample)
+	summary.count(set, s.cases, len(usable)-len(sample))
+	if len(sample) == 0 {
+		return summary, noProbes(set)
+	}
+	return summary, nil
+}
+
+func noProbes(set probe.Set) error {
+	if len(set.Problems) == 0 {
+		return errors.New("there is no probe to ask; give some with --probes")
+	}
+	return fmt.Errorf("none of the %d probes can be used; the first: %s", len(set.Problems), set.Problems[0])
+}
+
+func (p *Probes) count(set probe.Set, cases []testCase, unsampled int) {
+	p.Conversations, p.Unsampled, p.Problems = len(cases), unsampled, set.Problems
+	p.Rejected, p.Skipped = set.Count(probe.Rejected), set.Count(probe.Skipped)
+	for _, c := range cases {
+		p.Used += len(c.picks)
+	}
+}
+
+// sample draws up to s.Sample probes and keeps their order.
+func (s *study) sample(probes []probe.Probe) []probe.Probe {
+	if s.Sample == 0 || s.Sample >= len(probes) {
+		return probes
+	}
+	var drawn []probe.Probe
+	for _, i := range slices.Sorted(slices.Values(s.dice("sample").Perm(len(probes))[:s.Sample])) {
+		drawn = append(drawn, probes[i])
+	}
+	return drawn
+}
+
+// dice gives random numbers that depend only on the seed and the purpose.
+func (s *study) dice(purpose string) *rand.Rand {
+	return rand.New(rand.NewPCG(uint64(s.Seed), text.HashTerm(purpose)))
+}
+
+func (s *study) newCases(conversations []ingest.Conversation, probes []probe.Probe) (cases []testCase) {
+	byID, groups := map[probe.Text][]question{}, map[string]int{}
+	for i, p := range probes {
+		key := fmt.Sprint(i)
+		if len(p.EvidenceTurns) > 0 {
+			key = fmt.Sprint(p.EvidenceTurns[0], ":", p.ConversationID)
+		}
+		if _, ok := groups[key]; !ok {
+			groups[key] = len(groups)
+		}
+		byID[p.ConversationID] = append(byID[p.ConversationID], question{Probe: p, terms: termSet(p.Question), group: groups[key]})
+	}
+	for _, c := range conversations {
+		if questions := byID[probe.Text(c.ID)]; len(questions) > 0 {
+			mask := s.maskForModel(c.Turns)
+			for i, q := range questions {
+				questions[i].asked, questions[i].expected = mask(q.Question), mask(string(q.Answer))
+			}
+			cases = append(cases, newCase(c, questions))
+		}
+	}
+	return cases
+}
+
+func newCase(c ingest.Conversation, questions []question) testCase {
+	slices.SortStableFunc(questions, func(a, b question) int { return cmp.Compare(a.AskedAt(len(c.Turns)), b.AskedAt(len(c.Turns))) })
+	return testCase{
+		Conversation: c,
+		questions:    questions,
+		picks:        slices.DeleteFunc(slices.Clone(questions), func(q question) bool { return len(q.EvidenceTurns) == 0 }),
+		scrubbed:     sync.OnceValue(func() []ingest.Turn { return scrub(c.Turns) }),
+		tokensBefore: sync.OnceValue(func() []int {
+			before := make([]int, len(c.Turns)+1)
+			for i, turn := range c.Turns {
+				before[i+1] = before[i] + text.CountTokens(turn.Text)
+			}
+			return before
+		}),
+	}
+}

@@ -1,0 +1,78 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"dogear/bookmarkgen"
+	"dogear/internal/paging"
+)
+
+// The measures that cells are ranked by. A perfect reader is always right, so there it is the share still active.
+const (
+	ByAccuracy = "accuracy"
+	ByActive   = "active share"
+)
+
+// conclude ranks the cells, and adds the misses and notes.
+func (s *study) conclude(r *Report) {
+	measure, value := ByAccuracy, func(t Trial) float64 { return t.Correct }
+	if s.Reader == perfectReader {
+		measure, value = ByActive, func(t Trial) float64 { return oneIf(t.Active) }
+	}
+	rows := make([]contender, len(r.Cells))
+	for i, cell := range r.Cells {
+		cell.Competes = s.competes(cell.Setting) && len(cell.Trials) > 0
+		rows[i] = contender{Standing: &cell.Standing, name: r.Name(cell.Setting)}
+		for _, t := range cell.Trials {
+			rows[i].values = append(rows[i].values, &observation{100 * value(t), t.group})
+		}
+	}
+	r.Verdict = decide(rows, measure, s.Seed)
+	if best := slices.IndexFunc(r.Cells, func(c *Cell) bool { return c.Best }); best >= 0 {
+		r.Misses = worstMisses(r.Cells[best].Trials)
+	}
+	if s.LLM.Client != nil {
+		r.LLM = new(s.usage())
+	}
+	r.Notes = s.notes(r)
+}
+
+// competes keeps out the oracle, and all formats but one unless a model reads. The control does
+// compete under a model: bookmarks that do not beat bare page numbers have won nothing.
+func (s *study) competes(setting Setting) bool {
+	if setting.Eviction == paging.Oracle {
+		return false
+	}
+	return s.Reader == modelReader || setting.Format == keywordsFormat ||
+		!slices.Contains(s.Formats, keywordsFormat) && setting.Format == s.Formats[0]
+}
+
+func (s *study) notes(r *Report) (notes []string) {
+	note := func(applies bool, text string) {
+		if applies {
+			notes = append(notes, text)
+		}
+	}
+	lexical := s.Reader == lexicalReader
+	note(lexical, "The lexical reader matches stems, so it is a floor: it undervalues phrases and LLM keywords. Only --reader llm gives a trigger rate.")
+	note(lexical && slices.ContainsFunc(s.Strategies, bookmarkgen.UsesLLM), "Do not rank the LLM strategies by these figures; use --reader llm.")
+	note(s.Reader != modelReader && len(s.Formats) > 1, "Only --reader llm can rank formats, so one format competes and the others are shown for their tokens.")
+	note(s.Reader == modelReader, "The control shows page numbers alone. What it scores above chance, the model knew or guessed without bookmarks.")
+	note(slices.Contains(s.Evictions, paging.Oracle), "belady knows the coming probes, so it is a reference and does not compete.")
+	note(len(s.Pages)+len(s.Bookmarks) > 1, "Larger pages are easier to hit and cost more to read: weigh accuracy against tokens.")
+	note(r.Probes.Source == plantedQuestions || r.Probes.Source == buriedQuestions,
+		"Planted facts are in English and foreign to their chats, which makes them easier than real questions. --questions llm or --probes gives those.")
+	if single := singlePageShare(r.Cells[0].Trials); single >= 0.1 {
+		note(true, fmt.Sprintf("%.0f%% of the probes are in conversations of one page (%s), where no reader can pick wrongly.", 100*single, r.Cells[0].Pages))
+	}
+	note(slices.ContainsFunc(r.Cells, func(c *Cell) bool { return c.FallbackPages > 0 }), "Some pages got offline bookmarks in place of a model's: see fallback_pages in --json.")
+	if failure := s.firstFailure.Load(); failure != nil {
+		note(true, fmt.Sprintf("Some requests failed, and count as misses or as the lowest score. The first: %v.", failure))
+	}
+	return append(notes, r.Answers.notes(s.LLM.Client)...)
+}
+
+func singlePageShare(trials []Trial) float64 {
+	return mean(trials, func(t Trial) float64 { return oneIf(len(t.shelf.pages) == 1) })
+}

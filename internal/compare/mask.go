@@ -1,0 +1,37 @@
+package compare
+
+import (
+	"slices"
+
+	"dogear/ingest"
+	"dogear/internal/text"
+)
+
+const private = text.Secrets | text.Contacts
+
+// scrub copies the opening turns of a conversation, with secrets and contact details masked.
+func scrub(turns []ingest.Turn) []ingest.Turn {
+	turns = slices.Clone(turns)
+	detector := text.Detector{Kinds: private}
+	for i := range turns {
+		turns[i].Text = detector.Mask(turns[i].Text)
+	}
+	return turns
+}
+
+// maskAfter masks texts about a conversation, and knows the secrets that its turns gave away.
+func maskAfter(turns []ingest.Turn, kinds text.Kinds) func(string) string {
+	detector := &text.Detector{Kinds: kinds}
+	for _, turn := range turns {
+		detector.Find(nil, turn.Text)
+	}
+	return detector.Mask
+}
+
+// maskForModel is maskAfter for text from the user's other files that a model will read, if any will.
+func (s *study) maskForModel(turns []ingest.Turn) func(string) string {
+	if s.Raw || !s.Answers && s.Reader != modelReader {
+		return func(same string) string { return same }
+	}
+	return maskAfter(turns, text.Secrets)
+}

@@ -1,0 +1,151 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dogear/internal/compare"
+)
+
+// The plot area of the scatter chart, in the units of its viewBox.
+const (
+	plotLeft, plotRight = 56.0, 980.0
+	plotTop, plotBottom = 16.0, 340.0
+	// A label takes about this much room.
+	letterWidth, lineHeight = 6.6, 13.0
+	seriesColours           = 8
+)
+
+// scatter plots a cell's measure against the tokens that a probe costs.
+type scatter struct {
+	XTicks, YTicks []tick
+	Dots           []dot
+	// Frontier joins the cells that no cheaper one beats.
+	Frontier string
+	Legend   []string
+}
+
+type tick struct {
+	At    float64
+	Label string
+}
+
+type dot struct {
+	X, Y, Low, High float64
+	Series          int
+	Hollow          bool
+	Title           string
+	Label           *label
+}
+
+type label struct {
+	Text string
+	X, Y float64
+	// Left says that the text ends at X.
+	Left bool
+}
+
+// span gives the label's rough extent.
+func (l label) span() (from, to float64) {
+	width := letterWidth * float64(len([]rune(l.Text)))
+	if l.Left {
+		return l.X - width, l.X
+	}
+	return l.X, l.X + width
+}
+
+func newScatter(r *compare.Report) scatter {
+	cells := ranked(r)
+	series := seriesOf(r.Cells)
+	s := scatter{Legend: series.values(r.Cells)}
+	var x, y func(float64) float64
+	x, s.XTicks = tokenAxis(cells)
+	y, s.YTicks = shareAxis(r)
+	for _, c := range cells {
+		e := measure(r, c.Scores)
+		s.Dots = append(s.Dots, dot{
+			X: x(c.Tokens.Total), Y: y(e.Value), Low: y(e.Low), High: y(e.High), Series: slices.Index(s.Legend, series.of(c)), Hollow: !c.Competes,
+			Title: fmt.Sprintf("%s: %.1f%%, %.0f tokens", c.Setting, e.Value, c.Tokens.Total),
+		})
+	}
+	var points []string
+	frontier := s.frontier()
+	for _, i := range frontier {
+		points = append(points, fmt.Sprint(s.Dots[i].X, ",", s.Dots[i].Y))
+	}
+	s.Frontier = strings.Join(points, " ")
+	for i, c := range cells {
+		if len(cells) <= 12 || slices.Contains(frontier, i) {
+			s.place(i, r.Name(c.Setting))
+		}
+	}
+	return s
+}
+
+// seriesOf colours by the first dimension that varies.
+func seriesOf(cells []*compare.Cell) dimension {
+	return dimensions()[max(0, slices.IndexFunc(dimensions(), func(d dimension) bool { return len(d.values(cells)) > 1 }))]
+}
+
+// axis runs from low to high in round steps, and maps onto from and to.
+func axis(low, high, from, to float64) (place func(float64) float64, ticks []tick) {
+	step := math.Pow(10, math.Floor(math.Log10(max(high-low, 5)/5)))
+	for _, factor := range []float64{2, 2.5, 2} {
+		if (high-low)/step > 8 {
+			step *= factor
+		}
+	}
+	low = math.Floor(low/step) * step
+	high = max(low+step, math.Ceil(high/step)*step)
+	place = func(v float64) float64 { return math.Round(10*(from+(to-from)*(v-low)/(high-low))) / 10 }
+	for v := low; v <= high; v += step {
+		ticks = append(ticks, tick{place(v), strconv.Itoa(int(v))})
+	}
+	return place, ticks
+}
+
+// tokenAxis starts at zero, so that a small difference in cost looks small.
+func tokenAxis(cells []*compare.Cell) (func(float64) float64, []tick) {
+	dearest := slices.MaxFunc(cells, func(a, b *compare.Cell) int { return cmp.Compare(a.Tokens.Total, b.Tokens.Total) })
+	return axis(0, 1.05*dearest.Tokens.Total, plotLeft, plotRight)
+}
+
+func shareAxis(r *compare.Report) (func(float64) float64, []tick) {
+	low, high := 100.0, 0.0
+	for _, c := range r.Cells {
+		low, high = min(low, measure(r, c.Scores).Low), max(high, measure(r, c.Scores).High)
+	}
+	return axis(low, high, plotBottom, plotTop)
+}
+
+// frontier lists, dearest first, the competing dots that are cheaper than every better one.
+func (s scatter) frontier() (indexes []int) {
+	cheapest := math.Inf(1)
+	for i, d := range s.Dots {
+		if !d.Hollow && d.X < cheapest {
+			indexes, cheapest = append(indexes, i), d.X
+		}
+	}
+	return indexes
+}
+
+// place labels a dot on the first side that is free, if there is one.
+func (s scatter) place(i int, text string) {
+	d := s.Dots[i]
+	for _, l := range []label{{text, d.X - 10, d.Y, true}, {text, d.X + 10, d.Y, false}} {
+		if from, to := l.span(); from >= plotLeft && to <= plotRight && !slices.ContainsFunc(s.Dots, l.covers) {
+			s.Dots[i].Label = &l
+			return
+		}
+	}
+}
+
+func (l label) covers(d dot) bool {
+	left, right := l.span()
+	overlaps := func(from, to float64) bool { return from < right && left < to }
+	return math.Abs(d.Y-l.Y) < lineHeight && (overlaps(d.X-5, d.X+5) || d.Label != nil && overlaps(d.Label.span()))
+}
