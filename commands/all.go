@@ -5,11 +5,19 @@ import "github.com/urfave/cli/v2"
 // allCommands lists the commands in the order that help shows them.
 func allCommands() []*cli.Command {
 	return []*cli.Command{
+		indexCommand(),
+		bookmarksCommand(),
 		recallCommand(),
+		searchCommand(),
+		exportCommand(),
 		contextCommand(),
 		askCommand(),
 		mcpCommand(),
 		serveCommand(),
+		infoCommand(),
+		verifyCommand(),
+		forgetCommand(),
+		mergeCommand(),
 		completionCommand(),
 	}
 }

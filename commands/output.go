@@ -1,8 +1,11 @@
 package commands
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 	"unicode"
 
@@ -11,8 +14,14 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-func jsonFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "json", Usage: "print JSON"}
+func switchFlag(name, usage string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+}
+
+func jsonFlag() cli.Flag { return switchFlag("json", "print JSON") }
+
+func outputFlag() cli.Flag {
+	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "the `ARCHIVE` to write, a folder"}
 }
 
 // printJSON writes value as one line, with the keys of maps in order.
@@ -45,4 +54,23 @@ func printable(s string) string {
 func obeyed(r rune) bool {
 	overridesDirection := r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
 	return overridesDirection || unicode.IsControl(r) && r != '\n' && r != '\t'
+}
+
+// oneLine is printable for a name, which may not begin another line either.
+func oneLine(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(printable(s), "\r", `\u000d`), "\n", `\u000a`)
+}
+
+// printEach writes every item through show, buffered, and stops at the first error or at Ctrl-C.
+func printEach[T any](c *cli.Context, items iter.Seq2[T, error], show func(io.Writer, T) error) error {
+	out := bufio.NewWriterSize(c.App.Writer, 256<<10)
+	for item, err := range items {
+		if err = cmp.Or(err, c.Context.Err()); err == nil {
+			err = show(out, item)
+		}
+		if err != nil {
+			return cmp.Or(out.Flush(), err)
+		}
+	}
+	return out.Flush()
 }

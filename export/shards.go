@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"dogear/ingest"
 )
 
 // checkShards refuses a set of shards that would not merge into the archive of one run. Archives
@@ -61,8 +63,8 @@ func checkComplete(shards []*View) error {
 		if m.Shard == "" {
 			continue
 		}
-		var shard struct{ Index, Count int }
-		if _, err := fmt.Sscanf(m.Shard, "%d/%d", &shard.Index, &shard.Count); err != nil {
+		shard, err := ingest.ParseShard(m.Shard)
+		if err != nil {
 			return damaged(view.dir, manifestFile, err)
 		}
 		if first == nil {

@@ -1,0 +1,46 @@
+package commands
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"dogear/export"
+	"dogear/internal/disk"
+)
+
+func mergeCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "merge",
+		Usage:     "join the archives that index --shard wrote, without labelling again",
+		ArgsUsage: "SHARD... -o ARCHIVE",
+		Description: `Example:
+   dogear index logs/ --shard 0/2 -o shard-0
+   dogear index logs/ --shard 1/2 -o shard-1
+   dogear merge shard-0 shard-1 -o chats.dogear`,
+		Flags:  []cli.Flag{outputFlag(), jsonFlag()},
+		Action: runMerge,
+	}
+}
+
+func runMerge(c *cli.Context) error {
+	if err := needArgs(c, 1, unlimited); err != nil {
+		return err
+	}
+	dir := c.String("output")
+	if dir == "" {
+		return usagef("name the archive to write with -o")
+	}
+	merged, err := export.Merge(c.Context, c.Args().Slice(), dir, disk.FS{})
+	switch {
+	case err != nil:
+		return err
+	case c.Bool("json"):
+		return printJSON(c.App.Writer, merged)
+	}
+	var r report
+	fmt.Fprintf(&r, "%s: %s\n", dir, holdings(merged.Counts))
+	r.add("merged", count(merged.Shards, "shard"))
+	r.add("left out", byReason(map[string]int{"repeated": merged.Repeated, "forgotten": merged.Forgotten}))
+	return r.print(c.App.Writer)
+}
