@@ -14,6 +14,8 @@ func allCommands() []*cli.Command {
 		askCommand(),
 		mcpCommand(),
 		serveCommand(),
+		compareCommand(),
+		synthCommand(),
 		infoCommand(),
 		verifyCommand(),
 		forgetCommand(),
