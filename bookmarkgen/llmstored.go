@@ -48,7 +48,7 @@ func (q *inquiry) reuseStored() error {
 		from, _ := slices.BinarySearch(open, s.first)
 		to, _ := slices.BinarySearch(open, s.end)
 		if q.accept(open[from:to], parseAnswer(s.reply)) > 0 {
-			q.client.Reused(1)
+			q.client.Reused()
 		}
 	}
 	return err

@@ -27,7 +27,7 @@ type Client struct {
 	gate     *gate
 	health   health
 	meter    meter
-	queue    queue
+	queue    *queue
 	notices  sync.Mutex
 }
 
@@ -48,6 +48,7 @@ func New(config Config) (*Client, error) {
 		server: server,
 		cache:  &cache{dir: config.CacheDir, fs: config.FS, readOnly: config.DryRun},
 		gate:   newGate(config),
+		queue:  newQueue(),
 	}, nil
 }
 
@@ -70,7 +71,7 @@ func (c *Client) Chat(ctx context.Context, r Request) (Reply, error) {
 	}
 	if r.Tag == "" {
 		if reply, ok := c.cache.read(call.id); ok {
-			c.Reused(1)
+			c.Reused()
 			return reply, nil
 		}
 	}

@@ -28,6 +28,8 @@ type queue struct {
 	outcomes map[string]outcome
 	// tries counts the results that each id has had.
 	tries map[string]int
+	// promptTokens has our count for each id that this run has spooled, for results that lack the server's.
+	promptTokens map[string]int
 }
 
 // outcome is a request's result in a batch: a refusal, a failure or a reply that was cut off.
@@ -37,6 +39,10 @@ type outcome struct {
 	reply   Reply
 }
 
+func newQueue() *queue {
+	return &queue{outcomes: map[string]outcome{}, tries: map[string]int{}, promptTokens: map[string]int{}}
+}
+
 func (q *queue) pending() int {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -44,17 +50,15 @@ func (q *queue) pending() int {
 }
 
 // record notes a result. A nil outcome is a plain reply, which supersedes any earlier trouble.
-func (q *queue) record(id string, result *outcome) {
+func (q *queue) record(id string, result *outcome) (promptTokens int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.tries == nil {
-		q.tries, q.outcomes = map[string]int{}, map[string]outcome{}
-	}
 	q.tries[id]++
 	delete(q.outcomes, id)
 	if result != nil {
 		q.outcomes[id] = *result
 	}
+	return q.promptTokens[id]
 }
 
 // putOff answers a call from what a batch made of it, or else keeps it for the next batch.
@@ -95,7 +99,7 @@ func (c *Client) replay(call call, result outcome) (Reply, error) {
 
 // enqueue spools a call, unless the run has nowhere to put it or the ceiling is in the way.
 func (c *Client) enqueue(call call) error {
-	q := &c.queue
+	q := c.queue
 	q.waiting++
 	if c.config.RequestsDir == "" && !c.config.BatchAPI {
 		return nil
@@ -106,6 +110,7 @@ func (c *Client) enqueue(call call) error {
 		return nil
 	}
 	q.reserved += cost
+	q.promptTokens[call.id] = call.promptTokens
 	line, err := json.Marshal(openai.BatchChatCompletionRequest{
 		CustomID: call.id,
 		Method:   "POST",
@@ -141,7 +146,7 @@ func (c *Client) Settle(ctx context.Context) (again bool, err error) {
 	if c.config.DryRun {
 		return false, nil
 	}
-	q := &c.queue
+	q := c.queue
 	q.mu.Lock()
 	requests, overCeiling := q.spool, q.overCeiling
 	q.left, q.waiting, q.reserved, q.spool, q.overCeiling = q.waiting, 0, 0, spool{}, nil

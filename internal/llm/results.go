@@ -106,18 +106,18 @@ func (c *Client) takeResult(r result, writers *errgroup.Group) {
 		return
 	}
 	reply, failure := c.replyOf(response)
+	var trouble *outcome
 	if failure != nil || reply.CutOff {
-		c.queue.record(r.ID, &outcome{reply: reply, failure: failure})
-	} else {
-		c.queue.record(r.ID, nil)
+		trouble = &outcome{reply: reply, failure: failure}
 	}
+	promptTokens := cmp.Or(reply.PromptTokens, c.queue.record(r.ID, trouble))
 	writers.Go(func() (err error) {
 		fresh := true
 		if failure == nil {
 			fresh, err = c.cache.write(r.ID, reply)
 		}
 		if fresh {
-			c.meter.paid(reply.PromptTokens, completionTokens(reply))
+			c.meter.paid(promptTokens, completionTokens(reply))
 		}
 		return err
 	})

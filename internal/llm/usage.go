@@ -125,11 +125,15 @@ func (c *Client) Usage() Usage {
 	return usage
 }
 
-// Reused counts stored replies that the caller has used.
-func (c *Client) Reused(replies int) {
+// Reused counts a stored reply that the caller has used. In a run that takes in batch results,
+// those reach the caller this way too, and are counted as calls already.
+func (c *Client) Reused() {
+	if c.config.BatchAPI || len(c.config.Results) > 0 {
+		return
+	}
 	c.meter.mu.Lock()
 	defer c.meter.mu.Unlock()
-	c.meter.usage.Cached += replies
+	c.meter.usage.Cached++
 }
 
 // Succeeded records that the model's answers did for a conversation.
