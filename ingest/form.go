@@ -38,6 +38,9 @@ func (p *parser) formOf(v *node, depth int) form {
 
 // formOfList goes by the first of the leading elements that holds chat.
 func (p *parser) formOfList(list *node, depth int) form {
+	if isTupleList(list) && p.senses.of(list.at(0).at(0).text).role() != Unknown {
+		return formMessages
+	}
 	tries := 16
 	for element := range list.children() {
 		switch p.formOf(element, depth+1) {
@@ -50,9 +53,6 @@ func (p *parser) formOfList(list *node, depth int) form {
 		default:
 			return formCollection
 		}
-	}
-	if isTupleList(list) && p.senses.of(list.at(0).at(0).text).role() != Unknown {
-		return formMessages
 	}
 	return formNone
 }

@@ -22,7 +22,8 @@ type builder struct {
 	// packed is the string that unpack last read, and unpacked is its value.
 	packed, unpacked *node
 	// arena holds strings that are not in the input as they stand. It is never overwritten.
-	arena []byte
+	arena     []byte
+	arenaSize int
 }
 
 // nextRecord lets go of every node made so far.
@@ -45,7 +46,8 @@ func (b *builder) keep(tree []node) *node {
 // room gives an empty slice with space for n bytes, which goes to intern once it is filled.
 func (b *builder) room(n int) []byte {
 	if cap(b.arena) < n {
-		b.arena = make([]byte, 0, max(n, 32<<10))
+		b.arenaSize = min(2*b.arenaSize+256, 32<<10)
+		b.arena = make([]byte, 0, max(n, b.arenaSize))
 	}
 	return b.arena
 }

@@ -178,6 +178,10 @@ func (s *parties) hear(turn *Turn) {
 
 func (s *parties) systemAnswers() bool { return s.replied && !s.rival }
 
+func isNickname(speaker string) bool {
+	return fold(speaker) == "developer" || fold(speaker) == "system" && !strings.EqualFold(speaker, "system")
+}
+
 func isSystem(turn Turn) bool { return turn.Role == roleSystem }
 
 // settleSystem keeps the system's turns as answers, or treats them as prompts.
@@ -204,8 +208,13 @@ func (p *parser) settleSystemOfWhole() {
 	if !slices.ContainsFunc(p.turns, isSystem) {
 		return
 	}
+	// Among people who go by their names, "developer" or "system_" is one of them.
+	named := slices.ContainsFunc(p.turns, func(t Turn) bool { return t.Role == Unknown && t.Speaker != "system" })
 	var s parties
 	for i := range p.turns {
+		if named && isSystem(p.turns[i]) && isNickname(p.turns[i].Speaker) {
+			p.turns[i].Role = Unknown
+		}
 		s.hear(&p.turns[i])
 	}
 	p.settleSystem(s.systemAnswers())

@@ -111,8 +111,10 @@ func noText(message *node) *Reject {
 // identify sets the turn's speaker and role, and gives the sense of the word that names them.
 func (p *parser) identify(f *fields, turn *Turn) sense {
 	side, who := f.at[fieldRole], f.at[fieldSpeaker]
-	if who.blank() && (side.blank() || isPersonalName(f.at[fieldPerson]) && p.senses.of(side.str()) != senseTool) {
-		who = f.at[fieldPerson]
+	// The name beside a tool's call or result is the tool's.
+	if person := f.at[fieldPerson]; person != nil && who.blank() && f.sense != senseCall &&
+		(side.blank() || isPersonalName(person) && p.senses.of(side.str()) != senseTool) {
+		who = person
 	}
 	if who, _ = p.unpack(who); who.is(kindObject) {
 		side, who = describePerson(who, side)

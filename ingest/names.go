@@ -253,7 +253,10 @@ func (n *name) isData() bool {
 
 // shown gives the name for a reject, which may hold no id or chat text.
 func (n *name) shown() string {
-	if n.isData() {
+	const digits = "0123456789"
+	// "speaker_1" is a name, where "c17" may be an id.
+	stem := strings.TrimRight(n.text, digits)
+	if n.isData() && (len(stem) < 5 || len(n.text)-len(stem) > 1 || (&name{text: stem}).isData()) {
 		return "*"
 	}
 	return strings.ToValidUTF8(n.text, "?")

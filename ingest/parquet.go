@@ -29,8 +29,10 @@ func (ps *pass) readParquet() {
 	switch {
 	case err != nil:
 		ps.emitOnce(part{problem: rejection(damagedFile, "not readable as Parquet: %v", err)})
-	case r.file.NumRows() <= 0:
+	case r.rows == 0:
 		ps.emitEmpty()
+	case !slices.ContainsFunc(r.leaves, func(leaf *column) bool { return leaf.mayHoldText }):
+		ps.emitOnce(part{problem: unknown(r.root.outline())})
 	default:
 		r.readGroups()
 	}
@@ -51,6 +53,7 @@ type parquetReader struct {
 	file   *parquet.File
 	root   *column
 	leaves []*column
+	rows   int64
 }
 
 func (ps *pass) openParquet() (*parquetReader, error) {
@@ -66,6 +69,12 @@ func (ps *pass) openParquet() (*parquetReader, error) {
 		return nil, err
 	}
 	r := &parquetReader{pass: ps, file: opened}
+	// Some writers leave the file's own count of rows at zero.
+	for _, group := range opened.RowGroups() {
+		if r.rows += group.NumRows(); group.NumRows() < 0 || r.rows < 0 {
+			return nil, errors.New("it has a negative number of rows")
+		}
+	}
 	r.root, r.leaves, err = readSchema(opened.Metadata().Schema, ps.file.input.rules)
 	return r, err
 }
@@ -73,7 +82,7 @@ func (ps *pass) openParquet() (*parquetReader, error) {
 // rowAt gives the row that stands at an offset of the stored file, were all rows the same size.
 func (r *parquetReader) rowAt(offset int64) int64 {
 	size := r.pass.file.weight()
-	return scale(min(max(offset, 0), size), r.file.NumRows(), size)
+	return scale(min(max(offset, 0), size), r.rows, size)
 }
 
 func (r *parquetReader) readGroups() {
@@ -104,7 +113,7 @@ func (r *parquetReader) readGroup(group int, first, from, to int64) bool {
 			break
 		}
 		from += int64(rows.count)
-		if !r.emit(part{rows: rows, size: size, reached: scale(min(from, r.file.NumRows()), r.pass.file.size, r.file.NumRows())}) {
+		if !r.emit(part{rows: rows, size: size, reached: scale(min(from, r.rows), r.pass.file.size, r.rows)}) {
 			return false
 		}
 	}

@@ -23,6 +23,8 @@ type column struct {
 	// from and to bound the leaves below this column, among those that are read.
 	from, to int
 	convert  converter
+	// mayHoldText is set for a leaf that could be a message's text, or hold it as JSON.
+	mayHoldText bool
 }
 
 // layout is how a column's value is made from its children's.
@@ -52,7 +54,7 @@ func readSchema(elements []format.SchemaElement, r *rules) (*column, []*column, 
 		return nil, nil, err
 	}
 	root.layout, root.repeated = layoutObject, false
-	s.choose(root, false, false)
+	s.choose(root, fieldNone, false)
 	return root, s.leaves, nil
 }
 
@@ -110,34 +112,60 @@ func isAnnotated[T format.LogicalTypeValue](e *format.SchemaElement, older ...de
 	return is || e.ConvertedType.Valid && slices.Contains(older, e.ConvertedType.V)
 }
 
-// choose picks the leaves below c that are read. wanted says that c's name is one that is read,
-// and whole that everything below it is.
-func (s *schemaReader) choose(c *column, wanted, whole bool) {
+// choose picks the leaves below c that are read. f is what c's name stands for, and whole says
+// that everything below c is read.
+func (s *schemaReader) choose(c *column, f field, whole bool) {
 	c.from = len(s.leaves)
-	if c.convert != nil && (wanted || whole) {
+	if c.convert != nil && (f != fieldNone || whole) {
 		s.leaves = append(s.leaves, c)
+		c.mayHoldText = whole && f != fieldTime || f == fieldMessages || f == fieldEnvelope || f == fieldSystem
 	}
 	for _, child := range c.children {
 		switch c.layout {
 		case layoutInner:
-			s.choose(child, wanted, whole)
+			s.choose(child, f, whole)
 		case layoutEntry:
-			s.choose(child, true, true)
+			s.choose(child, fieldText, true)
 		default:
-			f := s.fieldOf(child.name)
-			s.choose(child, f != fieldNone || child.name.looksLikeID() || child.holdsTuples(), whole || isReadWhole(f))
+			inner := s.fieldOf(child)
+			s.choose(child, inner, whole || isReadWhole(inner))
 		}
 	}
 	c.to = len(s.leaves)
 }
 
-func (s *schemaReader) fieldOf(n *name) field {
+// outline gives a record with the schema's names and no values, for a reject.
+func (c *column) outline() *node { return &c.appendOutline(nil, c.name)[0] }
+
+func (c *column) appendOutline(tree []node, key *name) []node {
+	if c.layout == layoutInner {
+		return c.children[0].appendOutline(tree, key)
+	}
+	start := len(tree)
+	tree = append(tree, node{name: key, kind: kindObject})
+	for _, child := range c.children {
+		tree = child.appendOutline(tree, child.name)
+	}
+	tree[start].size = int32(len(tree) - start)
+	return tree
+}
+
+func (s *schemaReader) fieldOf(c *column) field {
+	n := c.name
 	for _, path := range append(s.rules.paths[:], s.rules.groupBy) {
 		if slices.ContainsFunc(path, func(step pathStep) bool { return step.folded == n.folded || step.rest == n.folded }) {
 			return fieldText
 		}
 	}
-	return n.field
+	switch {
+	case n.field != fieldNone:
+		return n.field
+	case c.holdsTuples():
+		return fieldMessages
+	case n.looksLikeID():
+		return fieldOwnID
+	}
+	return fieldNone
 }
 
 // isReadWhole reports a field whose value may become text, whatever the names inside it.

@@ -139,6 +139,7 @@ type parser struct {
 func (c Chunk) Parse() Batch {
 	p := c.input.newParser()
 	defer c.input.release(p)
+	p.batch.Records = make([]Record, 0, c.recordCount())
 	for i := range c.parts {
 		p.readPart(&c.parts[i])
 	}
@@ -149,6 +150,15 @@ func (c Chunk) Parse() Batch {
 	compact(p.batch.Records, c.size)
 	p.batch.Bytes = c.bytes
 	return p.batch
+}
+
+func (c Chunk) recordCount() (count int) {
+	for i := range c.parts {
+		if count += len(c.parts[i].pieces); c.parts[i].rows != nil {
+			count += c.parts[i].rows.count
+		}
+	}
+	return min(count, 1<<15)
 }
 
 func (p *parser) countSkipped(reason string, n int) {

@@ -26,13 +26,24 @@ type excerpt struct {
 // file that can be read from the middle. An input with less text than that comes back whole.
 // It ignores Options.Shard, rejects nothing, and gives the same result each time.
 func (in *Input) Sample(ctx context.Context, textBytes int) (sample []Conversation, whole bool, err error) {
-	excerpts, all := in.planSample(textBytes)
-	// What the short excerpts leave of their quota goes to the others, until none is short.
+	excerpts, all := in.planSample(textBytes, 32)
+	short, err := fillExcerpts(ctx, excerpts, textBytes)
+	if short && slices.ContainsFunc(excerpts, func(e *excerpt) bool { return e.from > 0 }) {
+		// A jump may miss a record, and the input has turned out small enough to read through.
+		excerpts, all = in.planSample(textBytes, 1)
+		short, err = fillExcerpts(ctx, excerpts, textBytes)
+	}
+	return gatherSample(excerpts), all && short, err
+}
+
+// fillExcerpts shares textBytes among the excerpts, and reports whether they all ended short of that.
+// What the short ones leave of their quota goes to the others.
+func fillExcerpts(ctx context.Context, excerpts []*excerpt, textBytes int) (bool, error) {
 	open, left := excerpts, textBytes
 	for quota := 0; len(open) > 0 && left/len(open) > quota; {
 		quota = left / len(open)
 		if err := readExcerpts(ctx, open, quota); err != nil {
-			return nil, false, err
+			return false, err
 		}
 		open = slices.DeleteFunc(slices.Clone(open), func(e *excerpt) bool {
 			short := e.ended && e.text <= quota
@@ -45,12 +56,12 @@ func (in *Input) Sample(ctx context.Context, textBytes int) (sample []Conversati
 	for _, e := range open {
 		e.clip(left / len(open))
 	}
-	return gatherSample(excerpts), all && len(open) == 0, nil
+	return len(open) == 0, nil
 }
 
 // planSample chooses the excerpts, and reports whether they cover the input.
-func (in *Input) planSample(textBytes int) (excerpts []*excerpt, all bool) {
-	const enoughFiles, mostExcerpts, large = 256, 32, 4
+func (in *Input) planSample(textBytes, mostExcerpts int) (excerpts []*excerpt, all bool) {
+	const enoughFiles, large = 256, 4
 	files := slices.DeleteFunc(slices.Clone(in.files), func(f *file) bool { return f.skipped != "" || f.problem != nil })
 	stride := max(1, min(len(files)/enoughFiles, int(in.size/int64(large*max(textBytes, 1)))))
 	for i := 0; i < len(files); i += stride {
@@ -67,7 +78,7 @@ func (in *Input) planSample(textBytes int) (excerpts []*excerpt, all bool) {
 
 // excerptCount gives how many places of the file, up to most, can be reached cheaply.
 func (f *file) excerptCount(most int) int64 {
-	if most == 1 || f.member != nil || f.size < int64(most)*sniffBytes {
+	if most = min(most, int(f.size/(2*sniffBytes))); most <= 1 || f.member != nil {
 		return 1
 	}
 	probe := &pass{reading: reading{everything, sniffBytes, false}, file: f}
@@ -79,7 +90,7 @@ func (f *file) excerptCount(most int) int64 {
 		// A place inside a row group is reached only by decoding the pages before it.
 		return int64(min(most, 4))
 	}
-	if probe.decodeText(); !probe.plain || f.head().oneConversation || f.head().wholes+f.head().messages < 2 {
+	if probe.decodeText(); !probe.plain || f.head().oneConversation {
 		return 1
 	}
 	return int64(most)

@@ -58,7 +58,10 @@ func (ps *pass) jump(s splitter) {
 	if ps.turns != sampling || !ps.plain || ps.from == 0 {
 		return
 	}
-	s.next() // The first record shows the splitter what the start of one looks like.
+	// The first record shows the splitter what the start of one looks like.
+	for first, ok := s.next(); ok && first.among == amongOthers; {
+		first, ok = s.next()
+	}
 	if ps.from > ps.offset {
 		ps.stream = io.NewSectionReader(ps.source, ps.from, ps.source.Size()-ps.from)
 		ps.rest, ps.offset, ps.ended = "", ps.from, false

@@ -41,7 +41,7 @@ func wordsBySense() map[sense]string {
 			"supportagent humanagent virtualagent liveagent teammate team rep representative advisor wizard " +
 			"outbound outgoing aimessage aimessagechunk assistantmessage agentmessage 助手 客服",
 		senseTool:   "tool function observation ipython toolmessage functionmessage",
-		senseSystem: "system developer sys systemmessage",
+		senseSystem: "system developer systemmessage",
 		senseNote:   "note notes internal private internalnote privatenote agentnote staffnote internalcomment privatecomment worknote worknotes",
 		senseEvent: "event activity typing summary progress filehistorysnapshot queueoperation lineitem statuschange systemevent " +
 			"channeljoin channelleave join leave readreceipt tokenbudget",

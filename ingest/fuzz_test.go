@@ -1,0 +1,59 @@
+package ingest
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+)
+
+// FuzzRecords checks that no input panics, yields a broken turn, or is passed over in silence.
+func FuzzRecords(f *testing.F) {
+	for _, e := range slices.Concat(shapeExamples(), jsonExamples(), tableExamples()) {
+		if len(e.text) < 1000 {
+			f.Add(e.content(), false)
+		}
+	}
+	f.Add(`{"current_node":"b","mapping":{"a":{"parent":"b"},"b":{"parent":"a","message":{"author":{"role":"user"},"content":{"parts":["x"]}}}}}`, true)
+	f.Add(`{"source":{"body":"<a href='http://x'>y</a>"},"conversation_parts":{"conversation_parts":[{"part_type":"note","body":"x"}]}}`, true)
+	f.Add(asParquet(testChats(2)), false)
+	f.Fuzz(func(t *testing.T, content string, flags bool) {
+		o := Options{}
+		if flags {
+			o = mapping("speaker=author.role")
+			o.GroupBy, o.Private, o.System = "id", true, true
+		}
+		o.Stdin = strings.NewReader(content)
+		b := readAll(t, o, "-")
+		if b.Read < len(b.Records)+len(b.Rejects) || b.Read+len(b.Skipped) == 0 {
+			t.Errorf("read %d, but got %s", b.Read, outcome(b))
+		}
+		for _, record := range b.Records {
+			for _, turn := range record.Turns {
+				if record.ID == "" || turn.Role > Tool || turn.Text == "" || !utf8.ValidString(record.ID+" "+turn.Speaker+" "+turn.Text+" "+turn.ID) {
+					t.Errorf("%q has the turn %#v", record.ID, turn)
+				}
+			}
+		}
+	})
+}
+
+// FuzzTimes checks that no text panics, and that the standard library agrees wherever it can read the text.
+func FuzzTimes(f *testing.F) {
+	for _, text := range spellingsOfOneTime() {
+		f.Add(text)
+	}
+	c := must(newClock("", ""))
+	f.Fuzz(func(t *testing.T, text string) {
+		isTimeOfDay(text)
+		got, ok := c.parse(text, true, alwaysDayFirst)
+		want, err := time.Parse(time.RFC3339Nano, text)
+		if _, offset := want.Zone(); err != nil || max(offset, -offset) > 14*3600 || strings.HasSuffix(text, ":60") {
+			return
+		}
+		if !ok || got != inRange(TimeOf(want)) {
+			t.Errorf("%q gives %v, %v", text, got.UTC(), ok)
+		}
+	})
+}

@@ -1,0 +1,97 @@
+package ingest
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestShapes(t *testing.T) { checkExamples(t, "in.jsonl", shapeExamples()) }
+
+func shapeExamples() []example {
+	const row = `{"chat_id":"a","role":"%","text":"x"}` + "\n"
+	rows := func(roles ...string) (text string) {
+		for _, role := range roles {
+			text += strings.Replace(row, "%", role, 1)
+		}
+		return text
+	}
+	return []example{
+		{name: "spellings", text: `{"Zendesk Ticket #":7,"chatMessages":[{"SenderType":"Customer","MessageText":"hi","created_at_utc":1772355600}]}`, want: "7[Customer/u@03-01T09.00:hi]"},
+		{name: "nested author", text: `{"id":"a","comments":[{"author":{"name":"Ann","type":"agent"},"body":"<b>"},{"from":{"id":4},"body":"ok"}]}`, want: "a[Ann/a:<b> 4:ok]"},
+		{name: "Anthropic", text: `{"system":"s","messages":[{"role":"assistant","content":[{"type":"thinking","thinking":"hm"},{"type":"tool_use","name":"f","input":{"a": 1}}]},{"role":"user","content":[{"type":"tool_result","content":[{"type":"text","text":"r"}]}]}]}`, want: `#[assistant:f({"a":1}) user/t:r] -reasoning 1 -system prompt 1`},
+		{name: "Gemini", text: `{"contents":[{"role":"user","parts":[{"text":"hi"},{"inlineData":{"mimeType":"image/png","data":"QUJD"}}]},{"role":"model","parts":[{"text":"hm","thought":true},{"functionCall":{"name":"f","args":{}}}]},{"role":"user","parts":[{"functionResponse":{"name":"f","response":{"ok":1}}}]}]}`, want: "#[user:hi\n[image] model/a:f() user/t:{\"ok\":1}] -reasoning 1"},
+		{name: "Responses items", text: `{"id":"a","items":[$U,{"type":"function_call","call_id":"c","name":"f","arguments":"{}"},{"type":"function_call_output","call_id":"c","output":"r"}]}`, want: "a[user:hi function_call/a:f({}) function_call_output/t:r]"},
+		{name: "LangChain", text: `{"id":"a","messages":[{"type":"human","data":{"content":"hi"}},{"lc":1,"type":"constructor","id":["x","AIMessage"],"kwargs":{"content":"yo"}}]}`, want: "a[human/u:hi AIMessage/a:yo]"},
+		{name: "Claude.ai", text: `{"uuid":"a","name":"T","chat_messages":[{"sender":"human","text":"hi","content":[],"files":[{"file_name":"a.pdf"}]},{"sender":"assistant","text":"yo","content":[{"type":"text","text":"yo"}]}]}`, want: "a[human/u:hi\n[file: a.pdf] assistant:yo]"},
+		{name: "Claude Code", text: `{"type":"summary","summary":"a b"}` + "\n" + `{"type":"user","userType":"external","sessionId":"s","message":$U}` + "\n" + `{"type":"assistant","userType":"external","sessionId":"s","message":$A}`, want: "s+[user:hi] s+[assistant:yo] -event 1"},
+		{name: "Freshdesk", text: `{"id":1,"requester_id":5,"description_text":"hi","conversations":[{"body":"<p>a &amp; b</p>","incoming":false,"private":false,"user_id":9}]}`, want: "1[5/u:hi 9/a:a & b]"},
+		{name: "LoCoMo", text: `{"sample_id":"a","conversation":{"session_10":[{"speaker":"B","text":"b"}],"session_1":[{"speaker":"A","text":"a","blip_caption":"dog"}],"session_1_date_time":"1:56 pm on 8 May, 2023"}}`, want: "a[A@05-08T13.56:a\n[image: dog] B:b]"},
+		{name: "own pages", text: `{"conversation_id":"a","page":2,"first_turn":20,"turns":[{"speaker":"SYSTEM","role":"assistant","text":"x","time":null,"id":""}]}`, want: "a+[SYSTEM/a:x]"},
+		{name: "pairs", text: `{"prompt":"hi","completion":"yo"}` + "\n" + `{"session_id":"s","user":"bob","message":"hi","response":"yo"}` + "\n" + `{"id":3,"instruction":"a","input":"b","output":"c"}`, want: "#[$T] s+[$T] 3[user:a\n\nb assistant:c]"},
+		{name: "pairs in a list, backwards", text: `{"id":"a","turns":[{"user":"c","bot":"d","ts":"2026-03-02"},{"user":"a","bot":"b","ts":"2026-03-01"}]}`, want: "a[user@03-01T00.00:a bot/a@03-01T00.00:b user@03-02T00.00:c bot/a@03-02T00.00:d]"},
+		{name: "history and pair", text: `{"history":[["a?","b"]],"query":"hi","response":"yo"}`, want: "#[user:a? assistant:b $T]"},
+		{name: "logged request", text: `{"id":"a","request":{"messages":[$U]},"response":{"choices":[{"message":$A}]}}` + "\n" + `{"id":"b","messages":[$U],"response":"yo"}`, want: "a[$T] b[$T]"},
+		{name: "tuples and strings", text: `{"id":"a","dialog":[["Ann","x"],["Bo","y"]]}` + "\n" + `{"id":"b","utterances":["x","y"]}`, want: "a[Ann:x Bo:y] b[:x :y]"},
+		{name: "wrappers", text: `{"data":{"tickets":[{"id":1,"messages":[$U,$A]}]},"next":null}` + "\n" + `{"id":"e","result":{"messages":[$U,$A]}}` + "\n" + `{"k1":[$U,$A],"k2":{"messages":[$U,$A]}}`, want: "1[$T] e[$T] k1[$T] k2[$T]"},
+		{name: "a list a line", text: "[$U,$A]\n[$U]\n", want: "#[$T] #[user:hi]"},
+		{name: "two lists", text: `{"chosen":[$U],"rejected":[$A]}`, want: "!1 several lists of messages"},
+		{name: "file of messages", text: "$U\nnot json\n$A\n", want: "in.jsonl[$T] !2 invalid JSON"},
+		{name: "plain id repeats", text: `{"id":1,"role":"user","text":"hi"}` + "\n" + `{"id":1,"role":"assistant","text":"yo"}`, want: "1+[user:hi] 1+[assistant:yo]"},
+		{name: "several customers", text: `{"cust_id":1,"from":"A","text":"a"}` + "\n" + `{"cust_id":1,"from":"B","text":"b"}` + "\n" + `{"cust_id":2,"from":"A","text":"c"}`, want: "!0 no conversation id"},
+		{name: "message among rows", text: rows("user") + "$A\n" + `{"chat_id":null,"role":"user","text":"x"}`, want: "a+[user:x] !2 no conversation id !3 no conversation id"},
+		{name: "system answers rows", text: rows("SYSTEM", "USER", "SYSTEM"), want: "a+[SYSTEM/a:x] a+[USER/u:x] a+[SYSTEM/a:x]"},
+		{name: "system prompts rows", text: rows("system", "user", "system", "assistant"), want: "a+[user:x] a+[assistant:x] -system prompt 2"},
+		{name: "system prompt kept", text: `{"id":"a","messages":[{"role":"system","content":"s"},$U]}`, options: Options{System: true}, want: "a[system:s user:hi]"},
+		{name: "a person called developer", text: `{"id":"a","messages":[{"role":"ann","content":"x"},{"role":"bo","content":"y"},{"role":"developer","content":"z"}]}`, want: "a[ann:x bo:y developer:z]"},
+		{name: "text not found", text: `{"id":"a","messages":[$U,{"role":"user","words":"a b"}]}` + "\n" + `{"id":"b","messages":[{"role":"user","w":"x"}]}`, want: "!1 no text !2 no text"},
+		{name: "empty", text: `{"id":"a","messages":[]}` + "\n" + `{"id":"b","messages":[{"role":"user","content":" "}]}`, want: "-empty conversation 2 -empty message 1"},
+		{name: "ids", text: `{"id":12.0,"messages":[$U,$A]}` + "\n" + `{"_id":{"$oid":"f0"},"messages":[$U,$A]}` + "\n" + `{"id":9.0072e+15,"messages":[$U]}`, want: "12[$T] f0[$T] !3 rounded id"},
+		{name: "repeated key", text: `{"id":"a","x":1,"x":2,"messages":[$U,$A]}` + "\n" + `{"id":"b","messages":[$U],"messages":[$A]}`, want: "a[$T] !2 repeated field"},
+		{name: "Python's JSON", text: `{"id":"a","score":NaN,"messages":"[{'role': 'user', 'content': 'it\\'s', 'x': None}]",}`, want: "a[user:it's]"},
+		{name: "mapped", text: `{"r":{"n":1},"l":[["x","hi"]]}`, options: mapping("id=r.n", "messages=l", "speaker=0", "text=1"), want: "1[x:hi]"},
+		{name: "mapped rows", text: `{"k":"a","who":"x","m":{"t":"hi"}}`, options: mapping("id=k", "text=m.t"), want: "a+[x:hi]"},
+		{name: "mistyped field", text: `{"id":"a","messages":[$U]}`, options: mapping("time=whn"), want: "!1 missing field"},
+		{name: "ticket's time orders tickets", text: `{"id":"t","org":{"id":5},"created_at":"2026-03-01","messages":[$U,$A]}`, options: Options{GroupBy: "org.id"}, want: "5[user@03-01T00.00:hi assistant:yo]"},
+		{name: "bad time", text: `{"id":"a","messages":[{"role":"user","content":"x","time":"soon"}]}`, want: "!1 invalid time"},
+		{name: "too deep", text: `{"a":` + strings.Repeat("[", 300) + "\n" + `{"id":"a","messages":[$U,$A]}`, want: "a[$T] !1 nested too deeply"},
+		{name: "bad bytes", text: "{\"id\":\"\xe9\"}\n" + `{"id":"a","messages":[$U,$A]}{"id":"b","messages":[$U,$A]}`, want: "a[$T] b[$T] !1 invalid encoding"},
+	}
+}
+
+func TestNotesStayOut(t *testing.T) {
+	for _, mark := range []string{
+		`"public":false`, `"Public":"FALSE"`, `"is_public":0`, `"isPrivate":true`, `"Internal?":"Yes"`, `"is_internal_note":1`,
+		`"private":1.0`, `"comment_is_public":"no"`, `"type":"note"`, `"messageType":"Internal Note"`, `"part_type":"note_and_reopen"`,
+		`"visibility":"internal"`, `"visibility":"agents_only"`, `"visibility":{"type":"role","value":"Admins"}`, `"metadata":{"private":true}`,
+		`"metadata":"{\"internal\":true}"`, `"metadata.private":true`, `"visible_to_customer":false`, `"role":"note"`, `"whisper":true`,
+	} {
+		t.Run(mark, func(t *testing.T) {
+			note := `"author":"Kim","body":"psst",` + mark + "}"
+			inFolder(t, map[string]string{"in.jsonl": `{"id":1,"comments":[{` + note + "]}\n" + `{"ticket_id":2,` + note})
+			if got, want := outcome(readAll(t, Options{}, "in.jsonl")), "-empty conversation 1 -internal note 2"; got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+			if got, want := outcome(readAll(t, Options{Private: true}, "in.jsonl")), "1[Kim:psst] 2+[Kim:psst]"; got != want {
+				t.Errorf("with notes included: got %q, want %q", got, want)
+			}
+		})
+	}
+	checkExamples(t, "in.jsonl", []example{
+		{name: "list of notes", text: `{"id":1,"messages":[$U],"internal_notes":[$A]}` + "\n" + `{"id":2,"notes":[$A]}`, want: "1[user:hi] -empty conversation 1 -internal note 2"},
+		{name: "unclear flag", text: `{"ticket_id":2,"author":"Kim","body":"psst","public":"maybe"}`, want: "!1 unclear privacy flag"},
+		{name: "not notes", text: `{"chat_id":2,"chat_type":"private","internal_id":1,"type":"voice_note","author":"Kim","body":"x"}`, want: "2+[Kim:x]"},
+	})
+}
+
+func TestPlainText(t *testing.T) {
+	for markup, want := range map[string]string{
+		"<p>a&nbsp;&amp; <b>b</b></p>\n\n<p>c<br>d</p>":            "a & b\nc\nd",
+		"<style>p{}</style><ul><li>a</li><li>b</li></ul>":          "a\nb",
+		`see <a href="https://x.test/a">this</a> <img src="data">`: "see this (https://x.test/a) [image]",
+		"<pre>a\n  b</pre>if a <b":                                 "a\n  b\nif a <b",
+	} {
+		if got := plainText(markup); got != want {
+			t.Errorf("plainText(%q) = %q, want %q", markup, got, want)
+		}
+	}
+}
