@@ -222,6 +222,27 @@ func TestTokenCeilingStopsAndResumes(t *testing.T) {
 	l.wantCalls(20)
 }
 
+func TestSlowConversationHoldsUpNoOther(t *testing.T) {
+	const others = 100
+	done := make(chan struct{})
+	l := newLabelling(t, func(call llmtest.Call) llmtest.Response {
+		if call.Number == 1+others {
+			close(done)
+		}
+		if callsWith("slowx1")(call) {
+			select {
+			case <-done:
+			case <-time.After(time.Minute):
+				t.Error("the others waited for the slow conversation")
+			}
+		}
+		return llmtest.Label(call)
+	}, append([]madeChat{chatOf("slow", 1)}, chatsOf(others, 1)...)...)
+	l.index(0, "--llm-concurrency", "2", "--workers", "1")
+	l.wantAll(1+others, 1)
+	l.wantCalls(1 + others)
+}
+
 // BenchmarkLLMConcurrency has 64 calls in flight to a server that answers in 200 ms, for an ideal
 // of 320 calls a second. The first conversation takes ten calls in a row.
 func BenchmarkLLMConcurrency(b *testing.B) {

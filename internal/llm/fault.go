@@ -165,12 +165,15 @@ func (c *Client) describe(err error) string {
 	return string(line)
 }
 
-// scrub hides the key. A very short one is a placeholder for a local server, and is left, since
-// it may be part of any word.
+// scrub hides the key. A short one may be part of any word, so it is hidden only where it stands alone.
 func (c *Client) scrub(s string) string {
-	const shortest = 7
-	if len(c.config.Key) < shortest {
+	const short = 8
+	key := c.config.Key
+	switch {
+	case key == "" || !strings.Contains(s, key):
 		return s
+	case len(key) < short:
+		return regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(strings.ToValidUTF8(key, ""))+`(\W|$)`).ReplaceAllString(s, "$1[key]$2")
 	}
-	return strings.ReplaceAll(s, c.config.Key, "[key]")
+	return strings.ReplaceAll(s, key, "[key]")
 }

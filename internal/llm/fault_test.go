@@ -112,3 +112,14 @@ func TestServerErrorsAreTheRequestsOwnUntilTheyAreEveryones(t *testing.T) {
 	}
 	wantCalls(t, server, 4)
 }
+
+func TestKeyIsHidden(t *testing.T) {
+	short := &Client{config: Config{Key: "key"}}
+	if got, want := short.scrub("monkey sent: key."), "monkey sent: [key]."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	server := llmtest.New(t, func(call llmtest.Call) llmtest.Response { return llmtest.Text(call.Header.Get("Authorization")) })
+	if reply := mustChat(t, newClient(t, Config{BaseURL: server.URL}), question("c", "hello")); reply.Text() != "Bearer [key]" {
+		t.Errorf("the reply is %q", reply.Text())
+	}
+}

@@ -17,8 +17,9 @@ const (
 	longestWait = 15 * time.Minute
 	// deadAfter is how many requests in a row may run out of tries before the server counts as dead.
 	deadAfter = 3
-	// unreachedRetries is enough for a server that has never answered and refuses connections.
-	unreachedRetries = 2
+	// fewRetries is enough after a timeout, since each may be billed, and for a server that
+	// refuses connections and has never answered.
+	fewRetries = 2
 	// limitedRetries are added for a rate limit, so that the waits outlast its minute.
 	limitedRetries = 2
 )
@@ -66,8 +67,8 @@ func (c *Client) allowedRetries(fault error) int {
 	switch {
 	case rateLimited(fault) && c.config.Retries > 0:
 		return c.config.Retries + limitedRetries
-	case errors.Is(fault, syscall.ECONNREFUSED) && c.health.answers.Load() == 0:
-		return min(c.config.Retries, unreachedRetries)
+	case errors.Is(fault, context.DeadlineExceeded), errors.Is(fault, syscall.ECONNREFUSED) && c.health.answers.Load() == 0:
+		return min(c.config.Retries, fewRetries)
 	}
 	return c.config.Retries
 }

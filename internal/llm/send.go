@@ -116,10 +116,22 @@ func (c *Client) replyOf(response openai.ChatCompletionResponse) (Reply, error) 
 		reply.Message.Content += part.Text
 	}
 	reply.Message.MultiContent = nil
-	reply.Message.Content = c.scrub(reply.Message.Content)
-	reply.Message.ReasoningContent = c.scrub(reply.Message.ReasoningContent)
+	c.scrubMessage(&reply.Message)
 	if choice.FinishReason == openai.FinishReasonContentFilter || choice.Message.Refusal != "" {
 		return reply, &Failure{Reason: Filtered, Detail: c.describe(errors.New(cmp.Or(choice.Message.Refusal, "the answer was withheld")))}
 	}
 	return reply, nil
+}
+
+// scrubMessage leaves a reply alone under a short key. That is a local server's placeholder,
+// such as "ollama", and may well be a word of the chat.
+func (c *Client) scrubMessage(m *openai.ChatCompletionMessage) {
+	const shortestSecret = 12
+	if len(c.config.Key) < shortestSecret {
+		return
+	}
+	m.Content, m.ReasoningContent = c.scrub(m.Content), c.scrub(m.ReasoningContent)
+	for i := range m.ToolCalls {
+		m.ToolCalls[i].Function.Arguments = c.scrub(m.ToolCalls[i].Function.Arguments)
+	}
 }
