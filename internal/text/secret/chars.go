@@ -51,7 +51,7 @@ func runEnd(s string, i int, also string) int {
 // unspaced reports whether r is of a script in which a value may touch the words around it:
 // Chinese, Japanese, Korean or Thai, with their punctuation.
 func unspaced(r rune) bool {
-	return r >= 0x2e80 && r < utf8.RuneError && !(r >= '０' && r <= '９') || r >= 0xe00 && r < 0xe80
+	return r >= 0x2e80 && r < utf8.RuneError && (r < '０' || r > '９') || r >= 0xe00 && r < 0xe80
 }
 
 func spacedLetter(r rune) bool { return !unspaced(r) && unicode.IsLetter(r) }

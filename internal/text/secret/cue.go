@@ -41,6 +41,8 @@ func (t topic) label() string {
 func (t topic) isCode() bool { return t.label() == labelCode }
 
 // cueWords are separated by commas. A space also stands for a hyphen, an underscore or nothing.
+//
+//nolint:misspell // other languages, and common slips
 func cueWords() map[topic]string {
 	return map[topic]string{
 		aboutPassword: "password,passwords,passwd,pwd,pass word,pass code,pasword,passowrd,pw ,pw:,pw=,pass:,pass=,pass is,my pass,psk," +

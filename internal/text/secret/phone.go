@@ -2,6 +2,7 @@ package secret
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -13,14 +14,16 @@ func (s *scan) phone(start int, p prefix, named, whole bool) bool {
 	}
 	from := start - len(openingOf(s.text[:start], p))
 	international := strings.ContainsAny(s.text[from:start], "+＋") && len(p.digits) >= 8 && p.digits[0] != '0' && startsWord(s.text, from)
+	named = named || hasAnyPrefix(s.text[p.end:], " is my phone", " is my number", " is my mobile", " is my cell")
 	switch {
-	case international && !bytes.HasSuffix(p.layout, []byte(" 1")), isNationalPhone(p, whole), isChineseMobile(p) && (len(p.layout) > 1 || hasHan(s.text, start)):
-		s.add(from, p.end, labelPhone)
-	case (named || hasAnyPrefix(s.text[p.end:], " is my phone", " is my number", " is my mobile", " is my cell")) && whole && !isUnit(pieceAt(s.text, p.end, "").text):
-		s.add(from, p.end, labelPhone)
+	case international && !bytes.HasSuffix(p.layout, []byte(" 1")): // a lone last digit begins the next phrase
+	case isNationalPhone(p, whole):
+	case isChineseMobile(p) && (len(p.layout) > 1 || nearUnspaced(s.text, start)):
+	case named && whole && !isUnit(pieceAt(s.text, p.end, "").text):
 	default:
 		return false
 	}
+	s.add(from, p.end, labelPhone)
 	if s.kinds&Contacts != 0 && (len(p.layout) == 1 || named) {
 		s.known.add(s.text[start:p.end], labelPhone)
 	}
@@ -30,7 +33,7 @@ func (s *scan) phone(start int, p prefix, named, whole bool) bool {
 // openingOf is the plus sign and bracket at the end of before that belong to p.
 func openingOf(before string, p prefix) string {
 	for _, opening := range [...]string{"(+", "+(", "(", "（"} {
-		if strings.HasSuffix(before, opening) && len(p.layout) > 1 && (p.layout[1] == ')' || oneOf(at(before, len(before)+1), ")")) {
+		if strings.HasSuffix(before, opening) && len(p.layout) > 1 && p.layout[1] == ')' {
 			return opening
 		}
 	}
@@ -44,12 +47,12 @@ func openingOf(before string, p prefix) string {
 
 // isOtherNumber reports whether the digits are a date, a decimal, an IP address or a range of years.
 func isOtherNumber(text string, p prefix) bool {
-	dots := bytes.Count(p.layout, []byte("."))
-	address := dots == 3 && len(p.layout) >= 7 && p.layout[0] <= '3' && p.layout[2] <= '3' && p.layout[4] <= '3' && p.layout[6] <= '3'
+	dots, lastGroup := bytes.Count(p.layout, []byte(".")), p.layout[len(p.layout)-1]
+	decimal := dots == 1 && p.layout[len(p.layout)-2] == '.' && (len(p.layout) == 3 || len(p.layout) == 5 && lastGroup != '4')
+	address := dots == 3 && slices.Max(p.layout) <= '3'
 	years := fits(text, "9999-9999") && hasAnyPrefix(text, "19", "20") && hasAnyPrefix(text[5:], "19", "20")
-	short := len(p.layout) > 5 && p.layout[5] == ' ' && p.layout[1] == p.layout[3] && p.layout[1] != ' ' && string(p.layout[2]) <= "2" && p.layout[4] == '2' && p.layout[0] == '2'
-	return isDate(head(text, 10)) || dots == 1 && p.layout[len(p.layout)-2] == '.' && len(p.layout) <= 5 && p.layout[len(p.layout)-1] != '4' ||
-		dots == 1 && len(p.layout) == 3 || address || years || short
+	shortDate := fitsAny(head(text, 9), "99/99/99 ", "99.99.99 ", "99-99-99 ")
+	return isDate(head(text, 10)) || shortDate || decimal || address || years
 }
 
 // isNationalPhone knows the spellings that need no country code and no word such as "call".
@@ -79,8 +82,8 @@ func isChineseMobile(p prefix) bool {
 	return p.sized("B", "344") && p.digits[0] == '1' && p.digits[1] >= '3'
 }
 
-// hasHan reports whether Chinese is written near text[i].
-func hasHan(text string, i int) bool {
+// nearUnspaced reports whether a script such as Chinese is written near text[i].
+func nearUnspaced(text string, i int) bool {
 	near := text[max(0, i-reach/4):min(len(text), i+reach/4)]
 	return strings.ContainsFunc(near, unspaced)
 }

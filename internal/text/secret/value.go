@@ -142,8 +142,8 @@ func wordsEnd(s string, p piece, about topic, stops string) int {
 	}
 	for count := 1; count <= longestPhrase; count++ {
 		next := pieceAt(s, p.next, stops)
-		last := p.closes || next.sense()&(joins|requests) != 0 || next.text == "can" || next.sense()&diverts != 0 && at(s, next.end) == ':' || count == 1 && at(s, p.start-1) == '='
-		if !isPlainWord(p) && (p.prose || p.masked || last && count < 4 || p.sense()&^(reference|diverts|phoneWord|cardWord) != 0 && p.text != "correct") {
+		last := p.closes || opensClause(s, next) || count == 1 && at(s, p.start-1) == '='
+		if !isPlainWord(p) && (last && count < 4 || !fitsInPhrase(p)) {
 			return 0
 		}
 		if last && (count == 1 || count >= 4 || about == aboutPhrase) {
@@ -154,4 +154,17 @@ func wordsEnd(s string, p piece, about topic, stops string) int {
 		p = next
 	}
 	return 0
+}
+
+// opensClause reports whether p is a word such as "and" or "please", or the next field's name.
+func opensClause(s string, p piece) bool {
+	meaning := p.sense()
+	return meaning&(joins|requests) != 0 || p.text == "can" || meaning&diverts != 0 && at(s, p.end) == ':'
+}
+
+// fitsInPhrase lets nouns that have a sense, and the word that opens the best-known passphrase,
+// stand among plain words.
+func fitsInPhrase(p piece) bool {
+	const nouns = reference | diverts | phoneWord | cardWord
+	return !p.prose && !p.masked && (p.sense()&^nouns == 0 || p.text == "correct")
 }
