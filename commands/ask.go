@@ -26,7 +26,7 @@ Example:
 			replyTokensFlag(),
 			jsonFlag(),
 		}),
-		Action: runAsk,
+		Action: withLibrary(3, runAsk),
 	}
 }
 
@@ -40,10 +40,7 @@ type askReport struct {
 	HistoryTokens int `json:"full_history_tokens"`
 }
 
-func runAsk(c *cli.Context) error {
-	if err := needArgs(c, 3, 3); err != nil {
-		return err
-	}
+func runAsk(c *cli.Context, library *paging.Library) error {
 	question := paging.Question{Conversation: c.Args().Get(1), Text: c.Args().Get(2), Rounds: c.Int("rounds")}
 	if question.Rounds < 1 || strings.TrimSpace(question.Text) == "" {
 		return usagef("ask needs a question, and --rounds of at least 1")
@@ -52,16 +49,18 @@ func runAsk(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return withWindow(c, func(memory *paging.Memory, window paging.Window) error {
-		question.System, question.Tools = window.Text(), []paging.Tool{memory.Tool()}
-		answer, err := paging.Ask(c.Context, client, question)
-		if err != nil {
-			return err
-		}
-		report := askReport{Answer: answer, Active: window.Active, HistoryTokens: text.CountTokens(paging.Quote(memory.Pages()...))}
-		report.Recalled, report.Suggested = answer.Pages()
-		return printAnswer(c, report)
-	})
+	memory, window, err := windowOf(c, library)
+	if err != nil {
+		return err
+	}
+	question.System, question.Tools = window.Text(), []paging.Tool{memory.Tool()}
+	answer, err := paging.Ask(c.Context, client, question)
+	if err != nil {
+		return err
+	}
+	report := askReport{Answer: answer, Active: window.Active, HistoryTokens: text.CountTokens(paging.Quote(memory.Pages()...))}
+	report.Recalled, report.Suggested = answer.Pages()
+	return printAnswer(c, report)
 }
 
 func askClient(c *cli.Context) (*llm.Client, error) {

@@ -25,25 +25,24 @@ Examples:
 			&cli.StringFlag{Name: "model", Usage: "put the model's `NAME` in the body"},
 			jsonFlag(),
 		),
-		Action: runContext,
+		Action: withLibrary(2, runContext),
 	}
 }
 
-func runContext(c *cli.Context) error {
-	if err := needArgs(c, 2, 2); err != nil {
-		return err
-	}
+func runContext(c *cli.Context, library *paging.Library) error {
 	format, err := paging.ParseFormat(c.String("for"))
 	if err != nil {
 		return usageError{err}
 	}
-	return withWindow(c, func(_ *paging.Memory, window paging.Window) error {
-		body := window.Body(format, c.String("model"))
-		if format == paging.PlainText && c.Bool("json") {
-			return printJSON(c.App.Writer, map[string]string{"text": body})
-		}
-		// In JSON, what printable writes is an escape for the same character.
-		_, err := io.WriteString(c.App.Writer, printable(body))
+	_, window, err := windowOf(c, library)
+	if err != nil {
 		return err
-	})
+	}
+	body := window.Body(format, c.String("model"))
+	if format == paging.PlainText && c.Bool("json") {
+		return printJSON(c.App.Writer, map[string]string{"text": body})
+	}
+	// In JSON, what printable writes is an escape for the same character.
+	_, err = io.WriteString(c.App.Writer, printable(body))
+	return err
 }

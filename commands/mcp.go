@@ -17,30 +17,25 @@ func mcpCommand() *cli.Command {
    dogear mcp chats.dogear --all`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "conversation", Usage: "let the model reach only the conversation `ID`"},
-			&cli.BoolFlag{Name: "all", Usage: "let the model reach every conversation, and add the tool search"},
+			switchFlag("all", "let the model reach every conversation, and add the tool search"),
 			missingOKFlag(),
 			rawFlag(),
 			replyTokensFlag(),
 		},
-		Action: runMCP,
+		Action: withLibrary(1, runMCP),
 	}
 }
 
-func runMCP(c *cli.Context) error {
-	if err := needArgs(c, 1, 1); err != nil {
-		return err
-	}
+func runMCP(c *cli.Context, library *paging.Library) error {
 	id := c.String("conversation")
 	if c.Bool("all") == c.IsSet("conversation") || !c.Bool("all") && id == "" {
 		return usagef("give either --conversation ID, to confine the model to one conversation, or --all")
 	}
-	return withLibrary(c, func(library *paging.Library) error {
-		if c.Bool("all") {
-			return serve.Stdio(c.Context, serve.ArchiveMCP(library, version), c.App.Reader, c.App.Writer)
-		}
-		if _, err := memoryOf(c, library, id); err != nil {
-			return err
-		}
-		return serve.Stdio(c.Context, serve.ConfinedMCP(library, id, version), c.App.Reader, c.App.Writer)
-	})
+	if c.Bool("all") {
+		return serve.Stdio(c.Context, serve.ArchiveMCP(library, version), c.App.Reader, c.App.Writer)
+	}
+	if _, err := memoryOf(c, library, id); err != nil {
+		return err
+	}
+	return serve.Stdio(c.Context, serve.ConfinedMCP(library, id, version), c.App.Reader, c.App.Writer)
 }

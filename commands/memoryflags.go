@@ -8,11 +8,11 @@ import (
 )
 
 func rawFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "raw", Usage: "do not mask secrets such as keys, passwords and card numbers"}
+	return switchFlag("raw", "do not mask secrets such as keys, passwords and card numbers")
 }
 
 func missingOKFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "missing-ok", Usage: "take an unknown id for a first-time user, with an empty memory"}
+	return switchFlag("missing-ok", "take an unknown id for a first-time user, with an empty memory")
 }
 
 func replyTokensFlag() cli.Flag {
@@ -43,17 +43,14 @@ func windowLimits(c *cli.Context) (paging.Limits, error) {
 	return limits, nil
 }
 
-// withLibrary opens the archive that the first argument names, as a model may see it.
-func withLibrary(c *cli.Context, use func(*paging.Library) error) error {
-	if c.IsSet("reply-tokens") && c.Int("reply-tokens") < paging.MinReplyTokens {
-		return usagef("--reply-tokens must be at least %d", paging.MinReplyTokens)
-	}
-	archive, err := export.Open(c.Args().First())
-	if err != nil {
-		return err
-	}
-	defer archive.Close()
-	return use(paging.NewLibrary(archive, paging.Options{Raw: c.Bool("raw"), ReplyTokens: c.Int("reply-tokens")}))
+// withLibrary is withArchive, for commands that show the archive to a model.
+func withLibrary(arguments int, action func(*cli.Context, *paging.Library) error) cli.ActionFunc {
+	return withArchive(arguments, arguments, func(c *cli.Context, archive *export.Archive) error {
+		if c.IsSet("reply-tokens") && c.Int("reply-tokens") < paging.MinReplyTokens {
+			return usagef("--reply-tokens must be at least %d", paging.MinReplyTokens)
+		}
+		return action(c, paging.NewLibrary(archive, paging.Options{Raw: c.Bool("raw"), ReplyTokens: c.Int("reply-tokens")}))
+	})
 }
 
 func memoryOf(c *cli.Context, library *paging.Library, id string) (*paging.Memory, error) {
@@ -63,17 +60,15 @@ func memoryOf(c *cli.Context, library *paging.Library, id string) (*paging.Memor
 	return library.Memory(id)
 }
 
-// withWindow opens the conversation that the first two arguments name, and reads windowFlags.
-func withWindow(c *cli.Context, use func(*paging.Memory, paging.Window) error) error {
+// windowOf reads windowFlags and opens the conversation that the second argument names.
+func windowOf(c *cli.Context, library *paging.Library) (*paging.Memory, paging.Window, error) {
 	limits, err := windowLimits(c)
 	if err != nil {
-		return err
+		return nil, paging.Window{}, err
 	}
-	return withLibrary(c, func(library *paging.Library) error {
-		memory, err := memoryOf(c, library, c.Args().Get(1))
-		if err != nil {
-			return err
-		}
-		return use(memory, memory.Window(limits))
-	})
+	memory, err := memoryOf(c, library, c.Args().Get(1))
+	if err != nil {
+		return nil, paging.Window{}, err
+	}
+	return memory, memory.Window(limits), nil
 }

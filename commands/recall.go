@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"dogear/export"
 	"dogear/internal/paging"
 )
 
@@ -25,32 +26,26 @@ Examples:
 			&cli.StringFlag{Name: "query", Usage: "add up to two pages that clearly match `TEXT`; with no PAGE, print the best three"},
 			jsonFlag(),
 		},
-		Action: runRecall,
+		Action: withArchive(2, unlimited, runRecall),
 	}
 }
 
-func runRecall(c *cli.Context) error {
+func runRecall(c *cli.Context, archive *export.Archive) error {
 	selection, err := selectionOf(c)
 	if err != nil {
 		return err
 	}
-	return withLibrary(c, func(library *paging.Library) error {
-		excerpt, err := paging.ReadExcerpt(library.Archive(), selection)
-		if err != nil {
-			return err
-		}
-		return printExcerpt(c, excerpt)
-	})
+	excerpt, err := paging.ReadExcerpt(archive, selection)
+	if err != nil {
+		return err
+	}
+	return printExcerpt(c, excerpt)
 }
 
 func selectionOf(c *cli.Context) (paging.Selection, error) {
 	s := paging.Selection{Conversation: c.Args().Get(1), Query: strings.TrimSpace(c.String("query")), Mentions: !c.Bool("json")}
-	least := 3
-	if s.Query != "" {
-		least = 2
-	}
-	if err := needArgs(c, least, unlimited); err != nil {
-		return s, err
+	if c.NArg() == 2 && s.Query == "" {
+		return s, usagef("give a page, such as 3 or p3, or a --query")
 	}
 	if len(s.Query) > paging.MaxQueryBytes {
 		return s, usagef("--query takes at most %d bytes", paging.MaxQueryBytes)

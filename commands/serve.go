@@ -31,26 +31,21 @@ Examples:
 			rawFlag(),
 			replyTokensFlag(),
 		},
-		Action: runServe,
+		Action: withLibrary(1, runServe),
 	}
 }
 
-func runServe(c *cli.Context) error {
-	if err := needArgs(c, 1, 1); err != nil {
-		return err
-	}
+func runServe(c *cli.Context, library *paging.Library) error {
 	options := serve.Options{Token: os.Getenv(tokenVariable), Version: version}
-	return withLibrary(c, func(library *paging.Library) error {
-		listener, err := serve.Listen(c.String("listen"), options)
-		switch {
-		case errors.Is(err, serve.ErrNeedsToken):
-			return usagef("%w; set %s", err, tokenVariable)
-		case errors.As(err, new(*net.AddrError)):
-			return usagef("--listen takes HOST:PORT: %w", err)
-		case err != nil:
-			return fmt.Errorf("%w; choose another address with --listen", err)
-		}
-		fmt.Fprintf(c.App.ErrWriter, "Serving %s at http://%s\n", printable(c.Args().First()), listener.Addr())
-		return serve.Run(c.Context, listener, serve.Handler(library, options))
-	})
+	listener, err := serve.Listen(c.String("listen"), options)
+	switch {
+	case errors.Is(err, serve.ErrNeedsToken):
+		return usagef("%w; set %s", err, tokenVariable)
+	case errors.As(err, new(*net.AddrError)):
+		return usagef("--listen takes HOST:PORT: %w", err)
+	case err != nil:
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	fmt.Fprintf(c.App.ErrWriter, "Serving %s at http://%s\n", printable(c.Args().First()), listener.Addr())
+	return serve.Run(c.Context, listener, serve.Handler(library, options))
 }

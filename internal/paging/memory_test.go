@@ -35,7 +35,9 @@ func longHistory(n int) []export.Page {
 }
 
 func TestQuote(t *testing.T) {
-	at := func(day, hour int) ingest.Time { return ingest.TimeOf(time.Date(2026, 3, day, hour, 5, 0, 0, time.UTC)) }
+	at := func(day, hour int) ingest.Time {
+		return ingest.TimeOf(time.Date(2026, 3, day, hour, 5, 0, 0, time.UTC))
+	}
 	page := export.Page{}
 	page.Number, page.SourceID, page.Turns = 3, "T-9", []ingest.Turn{
 		{Speaker: "Dana", Role: ingest.User, Text: "Two lines:\nthis is the second.", Time: at(2, 9)},

@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"dogear/bookmarkgen"
-	"dogear/export"
 )
 
 const (
@@ -17,8 +14,6 @@ const (
 	suggestedPages = 2
 	// suggestionShare is how near to the best score a suggestion must come.
 	suggestionShare = 0.6
-	// maxMentions bounds the later pages that a recalled page names.
-	maxMentions = 6
 )
 
 // Reply is the answer to one call of the recall tool.
@@ -122,23 +117,4 @@ func (m *Memory) suggest(chosen []PageID, query string) []PageID {
 		}
 	}
 	return suggested
-}
-
-// Mentions names later pages that take up the keywords of page, where its facts may have changed.
-func (m *Memory) Mentions(page export.Page) []export.Mention {
-	if page.Number >= m.lastPage() || slices.Contains(page.Keywords, bookmarkgen.TurnRange(page.Page)) {
-		return nil
-	}
-	return m.Ranker().Mentions(page.Keywords, page.Number, maxMentions)
-}
-
-func mentionsLine(mentions []export.Mention) string {
-	if len(mentions) == 0 {
-		return ""
-	}
-	named := make([]string, len(mentions))
-	for i, mention := range mentions {
-		named[i] = fmt.Sprintf("p%d (%s)", mention.Page, mention.Keywords[0])
-	}
-	return "Later pages that mention its keywords and may update it: " + strings.Join(named, ", ") + "\n"
 }

@@ -34,6 +34,15 @@ Later pages that mention its keywords and may update it: p4 (order 4417 delayed)
 	}
 }
 
+func TestAnOrderIsFollowedThoughItsNumberIsAnotherPagesKeyword(t *testing.T) {
+	memory := NewMemory(history(
+		"delay | LS-22351 is delayed until 2026-03-02.", "calendar | Not before 2026-03-02.", "LS-22351 | 22351 was refunded.",
+	), Options{})
+	if got := memory.Recall(Call{PageIDs: PageIDs{"1"}}).Text; !strings.HasSuffix(got, "update it: p3 (LS-22351)\n") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestRecall(t *testing.T) {
 	for _, c := range []struct {
 		arguments        string
