@@ -55,9 +55,7 @@ func (l *Library) Memory(id string) (*Memory, error) {
 	if err != nil {
 		return nil, err
 	}
-	memory := NewMemory(pages, l.options)
-	l.keep(revision, &shelved{id, memory, footprint(pages)})
-	return memory, nil
+	return l.keep(revision, &shelved{id, NewMemory(pages, l.options), footprint(pages)}), nil
 }
 
 // MemoryOrEmpty takes an unknown id for a first-time user.
@@ -103,11 +101,16 @@ func (l *Library) find(revision, id string) *Memory {
 	return element.Value.(*shelved).memory
 }
 
-func (l *Library) keep(revision string, s *shelved) {
+// keep returns the Memory to use. Requests that read one conversation at once share the first,
+// so that it is masked and indexed once.
+func (l *Library) keep(revision string, s *shelved) *Memory {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.revision != revision || l.byID[s.id] != nil {
-		return
+	if l.revision != revision {
+		return s.memory
+	}
+	if first := l.byID[s.id]; first != nil {
+		return first.Value.(*shelved).memory
 	}
 	l.byID[s.id] = l.recent.PushFront(s)
 	l.bytes += s.bytes
@@ -116,6 +119,7 @@ func (l *Library) keep(revision string, s *shelved) {
 		delete(l.byID, oldest.id)
 		l.bytes -= oldest.bytes
 	}
+	return s.memory
 }
 
 // footprint estimates the bytes of a Memory: its text, as much again for its index, and the structs.
