@@ -62,7 +62,7 @@ func runCompare(c *cli.Context) error {
 // writeComparison tries every output, so that one that fails does not cost the others.
 func writeComparison(c *cli.Context, result *compare.Report) error {
 	for _, line := range render.Problems(result.Probes.Problems) {
-		fmt.Fprintln(c.App.ErrWriter, printable(line))
+		fmt.Fprintln(c.App.ErrWriter, oneLine(line))
 	}
 	return cmp.Or(
 		writeOutput(c.String("html"), func(w io.Writer) error { return render.HTML(w, result) }),
@@ -96,9 +96,9 @@ func loadConversations(c *cli.Context) (pipeline.Loaded, error) {
 func nameRejects(w io.Writer, rejects []ingest.Reject) {
 	const named = 10
 	for _, reject := range rejects[:min(len(rejects), named)] {
-		fmt.Fprintln(w, printable(reject.String()))
+		fmt.Fprintln(w, oneLine(reject.String()))
 	}
 	if len(rejects) > named {
-		fmt.Fprintf(w, "and %d more rejected records\n", len(rejects)-named)
+		fmt.Fprintf(w, "rejected %s more\n", count(len(rejects)-named, "record"))
 	}
 }

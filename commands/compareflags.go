@@ -18,7 +18,7 @@ import (
 )
 
 func compareFlags() []cli.Flag {
-	const grid, probes, reading, answers, output = "Grid (comma-separated lists)", "Probes", "Reading", "Answers", "Output"
+	const grid, probes, reading, answers, output = "Grid (comma-separated lists):", "Probes:", "Reading:", "Answers:", "Output:"
 	d := compare.Defaults()
 	from := func(names []string) string { return strings.Join(names, ", ") }
 	list := func(category, name, usage string, defaults ...string) cli.Flag {

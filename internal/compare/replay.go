@@ -94,7 +94,8 @@ func (s *study) simulate(ctx context.Context, simulator *paging.Simulator, sh *s
 		if trials[i], err = s.try(ctx, v); err != nil {
 			return nil, err
 		}
-		simulator.Serve(append(v.activeEvidence(), trials[i].Recalled...))
+		useful, vain := v.sift(trials[i].Recalled)
+		simulator.Serve(append(v.activeEvidence(), useful...), vain)
 	}
 	return trials, nil
 }
@@ -111,8 +112,21 @@ func splitPages(pages int, isActive func(page int) bool) (active, evicted []int)
 	return active, evicted
 }
 
+// sift parts the pages that hold evidence from the others.
+func (v view) sift(pages []int) (with, without []int) {
+	for _, page := range pages {
+		if slices.Contains(v.evidence, page) {
+			with = append(with, page)
+		} else {
+			without = append(without, page)
+		}
+	}
+	return with, without
+}
+
 func (v view) activeEvidence() []int {
-	return slices.DeleteFunc(slices.Clone(v.evidence), func(page int) bool { return !slices.Contains(v.active, page) })
+	with, _ := v.sift(v.active)
+	return with
 }
 
 func (s *study) try(ctx context.Context, v view) (Trial, error) {

@@ -14,7 +14,7 @@ type policy interface {
 	victim(s *Simulator, candidates []int) int
 }
 
-// policyLearner is a policy that is shown the pages of each probe before the simulator counts them.
+// policyLearner is a policy that is shown the useful pages of each probe before the simulator counts them.
 type policyLearner interface {
 	observe(s *Simulator, pages []int)
 }

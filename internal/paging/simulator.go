@@ -84,14 +84,14 @@ func (s *Simulator) Newest() int { return len(s.uses) - 1 }
 // Holds reports whether a page is active.
 func (s *Simulator) Holds(page int) bool { return slices.Contains(s.active, page) }
 
-// Serve ends a probe that used the given pages, whether they were active or recalled.
-// Pages that have not begun are ignored.
-func (s *Simulator) Serve(pages []int) {
-	pages = slices.DeleteFunc(slices.Clone(pages), func(page int) bool { return page < 1 || page > s.Newest() })
+// Serve ends a probe. useful is the pages that it was answered from, whether active or recalled,
+// and vain those that were recalled for nothing. All must have begun.
+func (s *Simulator) Serve(useful, vain []int) {
 	if learner, ok := s.policy.(policyLearner); ok {
-		learner.observe(s, pages)
+		learner.observe(s, useful)
 	}
 	s.probe++
+	pages := slices.Concat(useful, vain)
 	for _, page := range pages {
 		s.uses[page] = pageUse{count: s.uses[page].count + 1, last: s.tick(), probe: s.probe}
 	}

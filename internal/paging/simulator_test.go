@@ -33,7 +33,7 @@ func simMisses(sim *Simulator, steps []simStep) (misses int) {
 		if !sim.Holds(step.page) {
 			misses++
 		}
-		sim.Serve([]int{step.page})
+		sim.Serve([]int{step.page}, nil)
 	}
 	return misses
 }
@@ -63,7 +63,7 @@ func TestEachPolicyEvictsItsOwnPage(t *testing.T) {
 		sim.Begin(needs)
 		for _, step := range steps {
 			sim.Advance(step.newest)
-			sim.Serve([]int{step.page})
+			sim.Serve([]int{step.page}, nil)
 		}
 		sim.Advance(6)
 		if sim.Holds(evicted) || len(sim.active) != 5 {
@@ -88,7 +88,8 @@ func TestContextHoldsTheNewestPageAndNoMoreThanItsSize(t *testing.T) {
 		sim.Begin(nil)
 		for _, step := range drawSimSteps(t, 30) {
 			sim.Advance(step.newest)
-			sim.Serve(rapid.SliceOfN(rapid.IntRange(-1, step.newest+1), 0, 6).Draw(t, "recalled"))
+			pages := rapid.SliceOfN(rapid.IntRange(1, step.newest), 0, 4)
+			sim.Serve(pages.Draw(t, "useful"), pages.Draw(t, "vain"))
 			distinct := slices.Compact(slices.Sorted(slices.Values(sim.active)))
 			if len(distinct) != min(s.Active, step.newest) || len(distinct) != len(sim.active) || slices.Max(distinct) != step.newest {
 				t.Fatalf("at page %d the context holds %v", step.newest, sim.active)
