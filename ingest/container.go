@@ -201,15 +201,16 @@ func (ps *pass) decodeText() {
 
 func (ps *pass) chooseSplitter(start string) (splitter, *Reject) {
 	extension := extensionOf(ps.file.name)
+	_, secondLine, _ := strings.Cut(start, "\n")
 	switch {
 	case trimLeftSpace(start) == "":
 		return nil, nil
-	case strings.Contains(start[:min(len(start), 512)], "\x00") && !startsJSON(start), hasWord("parquet pq parq", extension) && !startsJSON(start):
+	case isBinary(start) && !startsJSON(start), hasWord("parquet pq parq", extension) && !startsJSON(start):
 		return nil, notText(start, extension)
 	case isJSONLines(start, extension, len(start) < sniffBytes):
 		ps.setContainer("JSONL")
 		return lineSplitter{ps.window}, nil
-	case startsJSON(start) || strings.Contains(extension, "json") && startsWithAny(trimLeftSpace(start), "{[/"):
+	case startsJSON(start) || strings.Contains(extension, "json") && (startsWithAny(trimLeftSpace(start), "{[/") || startsJSON(secondLine)):
 		ps.setContainer("JSON")
 		return newValueSplitter(ps.window, ps.file.input), nil
 	}
@@ -223,6 +224,12 @@ func (ps *pass) chooseSplitter(start string) (splitter, *Reject) {
 		return lineSplitter{ps.window}, nil
 	}
 	return nil, problem
+}
+
+// isBinary allows for a stray NUL, such as fixed-width exports leave.
+func isBinary(start string) bool {
+	start = start[:min(len(start), 512)]
+	return strings.Count(start, "\x00")*32 > len(start)
 }
 
 func notText(start, extension string) *Reject {

@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -83,4 +84,34 @@ func (p *parser) describe(records string, record *fields, list *node) {
 	if p.file.sighting == nil || seen.line < p.file.sighting.line {
 		p.file.sighting = seen
 	}
+}
+
+// listFields names v's fields for a reject, with those of the objects and lists inside it.
+func listFields(v *node) string {
+	const most = 16
+	names := appendFieldNames(nil, v, "", 3)
+	if len(names) == 0 {
+		return "no fields"
+	}
+	if len(names) > most {
+		names = append(names[:most], "...")
+	}
+	return "fields: " + strings.Join(names, ", ")
+}
+
+func appendFieldNames(names []string, v *node, prefix string, depth int) []string {
+	for v.is(kindArray) {
+		v = v.at(0)
+	}
+	var deeper []string
+	for c := range v.children() {
+		path := prefix + c.name.shown()
+		if len(names) > 64 || slices.Contains(names, path) {
+			continue
+		}
+		if names = append(names, path); depth > 1 {
+			deeper = appendFieldNames(deeper, c, path+".", depth-1)
+		}
+	}
+	return append(names, deeper...)
 }

@@ -1,10 +1,5 @@
 package ingest
 
-import (
-	"slices"
-	"strings"
-)
-
 // fields is the members of one object, by what they stand for.
 type fields struct {
 	of *node
@@ -52,7 +47,7 @@ func (p *parser) gatherMembers(f *fields, v *node) {
 			f.putMessages(c)
 		case fieldKind:
 			p.noteKind(f, c)
-		case fieldPrivate, fieldPublic, fieldAudience, fieldHidden:
+		case fieldPrivate, fieldPublic, fieldAudience, fieldLabel, fieldHidden:
 			p.noteFlag(f, c)
 		default:
 			nested = nested || c.kind == kindObject
@@ -117,38 +112,6 @@ func (p *parser) noteKind(f *fields, c *node) {
 	case s != senseNone && s < senseTrue && f.sense == senseNone && c.name.folded != "channel":
 		f.sense, f.kindWord = s, c.text
 	}
-}
-
-func (p *parser) noteFlag(f *fields, c *node) {
-	if c.is(kindArray) && c.name.field == fieldPrivate {
-		f.put(fieldNotes, c)
-	}
-	text := strings.TrimSpace(c.str())
-	if c.name.field == fieldAudience {
-		// Jira restricts a comment with an object that names a role or a group.
-		restricted := c.name.folded == "visibility" && c.member("value") != nil
-		f.private = f.private || restricted || isStaffAudience(text) || isStaffAudience(c.member("type").str())
-		return
-	}
-	switch s := p.senses.of(text); {
-	case meansNothing(text):
-	case c.name.field == fieldHidden:
-		f.hidden = f.hidden || s == senseTrue
-	case s == senseTrue || s == senseFalse:
-		f.private = f.private || (s == senseTrue) == (c.name.field == fieldPrivate)
-	case holdsNoteText(c.name):
-		f.put(fieldNotes, c)
-	case isStaffAudience(text):
-		f.private = true
-	case !hasWord("public external", fold(text)):
-		f.unclear = c
-	}
-}
-
-// holdsNoteText tells "internal_note", which may hold the note itself, from "is_internal".
-func holdsNoteText(n *name) bool {
-	return n.field == fieldPrivate && !strings.HasPrefix(n.folded, "is") &&
-		(strings.Contains(n.folded, "note") || strings.Contains(n.folded, "comment") || strings.Contains(n.folded, "message"))
 }
 
 // gatherNested adds what v's envelopes and metadata say.
@@ -231,73 +194,10 @@ func (f *fields) hasContent() bool {
 		f.hasSpeaker() && !f.at[fieldAttachments].blank()
 }
 
-// pair gives the halves of a record that holds a prompt and its response, or two nils.
-func (f *fields) pair() (prompt, response *node) {
-	prompt, response = f.at[fieldPrompt], f.at[fieldResponse]
-	if response == nil && f.at[fieldText] == nil && f.at[fieldPerson] != nil {
-		response = f.at[fieldSystem]
-	}
-	if response == nil || f.sense == senseCall || f.sense == senseResult {
-		return nil, nil
-	}
-	// Beside a text, "agent" and "customer" are people, and a blank response is a spare column.
-	if text := f.at[fieldText]; text != nil {
-		if isParty(response) || !response.isString() && !response.blank() || response.blank() && f.hasSpeaker() {
-			return nil, nil
-		}
-		if prompt == nil || isParty(prompt) {
-			prompt = text
-		}
-	}
-	if prompt == nil || isParty(prompt) && !isParty(response) {
-		if user := f.of.named("", "user"); prompt == nil && user != nil {
-			prompt = user
-		}
-	}
-	if prompt == nil || isParty(prompt) && prompt.isContainer() || f.at[fieldMessages].isContainer() && isParty(response) {
-		return nil, nil
-	}
-	return prompt, response
-}
-
-func isParty(n *node) bool {
-	return hasWord("user human customer assistant bot ai gpt agent system", n.name.folded)
-}
-
 // problem reports what makes the object unsafe to read.
 func (f *fields) problem() *Reject {
 	if f.repeated == nil {
 		return nil
 	}
 	return rejection("repeated field", "%s stands twice with different values; remove or rename one", f.repeated.name.shown())
-}
-
-// listFields names v's fields for a reject, with those of the objects and lists inside it.
-func listFields(v *node) string {
-	const most = 16
-	names := appendFieldNames(nil, v, "", 3)
-	if len(names) == 0 {
-		return "no fields"
-	}
-	if len(names) > most {
-		names = append(names[:most], "...")
-	}
-	return "fields: " + strings.Join(names, ", ")
-}
-
-func appendFieldNames(names []string, v *node, prefix string, depth int) []string {
-	for v.is(kindArray) {
-		v = v.at(0)
-	}
-	var deeper []string
-	for c := range v.children() {
-		path := prefix + c.name.shown()
-		if len(names) > 64 || slices.Contains(names, path) {
-			continue
-		}
-		if names = append(names, path); depth > 1 {
-			deeper = appendFieldNames(deeper, c, path+".", depth-1)
-		}
-	}
-	return append(names, deeper...)
 }

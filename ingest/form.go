@@ -74,10 +74,25 @@ func (p *parser) ownForm(f *fields, depth int) form {
 		return formPair
 	case p.rowID(f) != nil && (prompt != nil || f.hasContent()):
 		return formRow
-	case f.hasContent() && (f.hasSpeaker() || p.rules.pathOf(fieldText) != nil):
+	case f.hasContent() && (p.rules.pathOf(fieldText) != nil || standsAlone(f)):
 		return formMessage
 	}
 	return formNone
+}
+
+// standsAlone reports an object that is plainly a message, with no list or id to say so.
+// A setting has a name and a value, and a package has an author and files.
+func standsAlone(f *fields) bool {
+	text := f.text()
+	switch {
+	case !f.hasSpeaker():
+		return false
+	case f.at[fieldRole] != nil || f.sense != senseNone:
+		return true
+	case text == nil:
+		return f.at[fieldCalls] != nil || f.at[fieldTime] != nil
+	}
+	return f.at[fieldSpeaker] != nil || text.name.folded != "value"
 }
 
 // messagesOf gives the list under one of the usual names for messages, if it is one.

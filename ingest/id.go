@@ -90,3 +90,40 @@ func (p *parser) finishWhole(f *fields, s scope, row bool, problem *Reject) {
 	}
 	p.finish(Record{ID: id, Row: row}, p.groupField(f, s), cmp.Or(problem, idProblem))
 }
+
+// label gives an id or a speaker as a string. pandas writes whole numbers as 12.0 once a
+// column has a gap, and spreadsheets pad cells.
+func label(n *node) string {
+	if n.is(kindString) {
+		return n.text
+	}
+	n = n.scalar()
+	text := strings.TrimSpace(n.str())
+	if whole, ok := strings.CutSuffix(text, ".0"); ok && allDigits(strings.TrimPrefix(whole, "-")) {
+		return whole
+	}
+	return text
+}
+
+func allDigits(s string) bool { return s != "" && leadingDigits(s) == len(s) }
+
+func leadingDigits(s string) int {
+	n := 0
+	for n < len(s) && isDigit(s[n]) {
+		n++
+	}
+	return n
+}
+
+func (p *parser) messageID(f *fields) string {
+	id := f.at[fieldMessageID]
+	if id == nil && f.at[fieldOwnID] != f.at[fieldID] && p.rules.pathOf(fieldMessageID) == nil {
+		id = f.at[fieldOwnID]
+	}
+	if id == nil {
+		return ""
+	}
+	// An id that was rounded would make different messages one.
+	text, _ := idOf(id)
+	return text
+}

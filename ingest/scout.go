@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -33,9 +34,10 @@ type head struct {
 // scout collects what a parser meets while it looks through a file.
 type scout struct {
 	head
-	unnamed int
-	// plainIDs counts each "id" of unnamed messages, and candidates follows their other ids by name.
-	plainIDs   map[string]int
+	unnamed        int
+	plainIDRepeats bool
+	// plainIDs holds the first text under each "id" of unnamed messages, and candidates follows their other ids by name.
+	plainIDs   map[string]string
 	candidates map[string]*candidate
 	messageIDs map[[2]string]bool
 	// parties and spellings are by conversation, and nil unless they are wanted.
@@ -76,14 +78,14 @@ func (p *parser) fileHead() *head {
 }
 
 func (f *file) learnHead() *head {
-	s := &scout{plainIDs: map[string]int{}, candidates: map[string]*candidate{}, messageIDs: map[[2]string]bool{}}
-	f.lookThrough(s, func(bytes int) bool { return s.messages+s.wholes > 0 || bytes > partiesBytes })
+	s := &scout{plainIDs: map[string]string{}, candidates: map[string]*candidate{}, messageIDs: map[[2]string]bool{}}
+	// In shuffled rows an id repeats only after a while, so messages without one get a longer look.
+	f.lookThrough(s, func(bytes int) bool {
+		unsure := s.wholes == 0 && !s.hasRows && !s.plainIDRepeats && (s.messages == 0 || len(s.plainIDs)+len(s.candidates) > 0)
+		return !unsure || bytes > partiesBytes
+	})
 	h, rules := s.head, f.input.rules
-	repeats := 0
-	for _, n := range s.plainIDs {
-		repeats += n - 1
-	}
-	h.plainIDNames = repeats*4 >= len(s.plainIDs) && repeats > 0 && !h.hasRows && !rules.fileIsID && rules.pathOf(fieldID) == nil
+	h.plainIDNames = s.plainIDRepeats && !h.hasRows && !rules.fileIsID && rules.pathOf(fieldID) == nil
 	h.hasRows = h.hasRows || h.plainIDNames
 	h.oneConversation = s.unnamed > 0 && !h.hasRows && h.wholes == 0 && rules.pathOf(fieldID) == nil
 	if !rules.fileIsID {
@@ -136,7 +138,9 @@ func (s *scout) sawUnnamed(p *parser, f *fields, pair bool) {
 		return
 	}
 	if id := label(f.at[fieldOwnID]); id != "" {
-		s.plainIDs[id]++
+		said := cmp.Or(f.text(), f.at[fieldPrompt]).str()
+		first, seen := s.plainIDs[id]
+		s.plainIDs[id], s.plainIDRepeats = said, s.plainIDRepeats || seen && first != said
 	}
 	if pair && !p.rules.fileIsID {
 		return

@@ -34,6 +34,9 @@ func shapeExamples() []example {
 		{name: "tuples and strings", text: `{"id":"a","dialog":[["Ann","x"],["Bo","y"]]}` + "\n" + `{"id":"b","utterances":["x","y"]}`, want: "a[Ann:x Bo:y] b[:x :y]"},
 		{name: "wrappers", text: `{"data":{"tickets":[{"id":1,"messages":[$U,$A]}]},"next":null}` + "\n" + `{"id":"e","result":{"messages":[$U,$A]}}` + "\n" + `{"k1":[$U,$A],"k2":{"messages":[$U,$A]}}`, want: "1[$T] e[$T] k1[$T] k2[$T]"},
 		{name: "a list a line", text: "[$U,$A]\n[$U]\n", want: "#[$T] #[user:hi]"},
+		{name: "question beside the messages", text: `{"id":"a","question":"hi","answer":"yo","messages":[$U,$A]}`, want: "a[$T]"},
+		{name: "pair with a nested id", text: `{"conversation":{"id":"a"},"prompt":"hi","response":"yo"}`, want: "a+[$T]"},
+		{name: "not chat", text: `{"name":"x","value":"y"}` + "\n" + `{"author":"x","files":["a"]}` + "\n" + `{"ticket_id":1,"customer":"A","agent":"B","about":"a long story"}`, want: "!1 unknown shape !2 unknown shape !3 unknown shape"},
 		{name: "two lists", text: `{"chosen":[$U],"rejected":[$A]}`, want: "!1 several lists of messages"},
 		{name: "file of messages", text: "$U\nnot json\n$A\n", want: "in.jsonl[$T] !2 invalid JSON"},
 		{name: "plain id repeats", text: `{"id":1,"role":"user","text":"hi"}` + "\n" + `{"id":1,"role":"assistant","text":"yo"}`, want: "1+[user:hi] 1+[assistant:yo]"},
@@ -63,7 +66,7 @@ func TestNotesStayOut(t *testing.T) {
 		`"public":false`, `"Public":"FALSE"`, `"is_public":0`, `"isPrivate":true`, `"Internal?":"Yes"`, `"is_internal_note":1`,
 		`"private":1.0`, `"comment_is_public":"no"`, `"type":"note"`, `"messageType":"Internal Note"`, `"part_type":"note_and_reopen"`,
 		`"visibility":"internal"`, `"visibility":"agents_only"`, `"visibility":{"type":"role","value":"Admins"}`, `"metadata":{"private":true}`,
-		`"metadata":"{\"internal\":true}"`, `"metadata.private":true`, `"visible_to_customer":false`, `"role":"note"`, `"whisper":true`,
+		`"metadata":"{\"internal\":true}"`, `"metadata.private":true`, `"visible_to_customer":false`, `"role":"note"`, `"zd_internal_yn":"Y"`, `"agent_only":true`, `"category":"Internal note"`, `"whisper":true`,
 	} {
 		t.Run(mark, func(t *testing.T) {
 			note := `"author":"Kim","body":"psst",` + mark + "}"

@@ -55,8 +55,8 @@ func wordsBySense() map[sense]string {
 		senseAudio: "audio inputaudio audiourl audioassetpointer",
 		senseVideo: "video videourl realtimeuseraudiovideoassetpointer",
 		senseFile:  "file inputfile document attachment inlinedata filedata",
-		senseTrue:  "true t yes y 1 10 x on wahr ja vrai oui verdadero sí si sim",
-		senseFalse: "false f no n 0 00 off falsch nein faux non falso não",
+		senseTrue:  "true t yes y 1 x on wahr ja vrai oui verdadero sí si sim",
+		senseFalse: "false f no n 0 off falsch nein faux non falso não",
 	}
 }
 
@@ -99,24 +99,6 @@ func (s sense) role() Role {
 		return roleSystem
 	}
 	return Unknown
-}
-
-// namesNote reports a type that marks an internal note, such as "note_and_reopen" or "Internal Comment".
-func namesNote(text string) bool {
-	if len(text) > 48 {
-		return false
-	}
-	lower := strings.ToLower(text)
-	if strings.Contains(lower, "note") {
-		return !strings.Contains(lower, "voice") && !strings.Contains(lower, "video") && !strings.Contains(lower, "public")
-	}
-	return strings.Contains(lower, "internal") || strings.Contains(lower, "private") || strings.Contains(lower, "whisper")
-}
-
-// isStaffAudience reports a visibility that leaves the customer out.
-func isStaffAudience(text string) bool {
-	return namesNote(text) || hasWord("agent agents agentonly agentsonly staff staffonly team teamonly admin admins adminonly "+
-		"hidden restricted confidential employees operators agentsandmanagers", fold(text))
 }
 
 // meansNothing reports the ways in which tables spell a missing value.
