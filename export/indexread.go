@@ -118,6 +118,9 @@ func (r *indexReader) termsFrom(field, prefix string) (terms []string, err error
 	}
 }
 
+// blocks is the number of documents in the part's index.
+func (p Part) blocks() int { return (p.Indexed + blockPages - 1) / blockPages }
+
 // eachPage calls visit with the place in the index of each page in the masks.
 func eachPage(masks []uint64, visit func(indexRow int)) {
 	for block, mask := range masks {

@@ -114,6 +114,10 @@ func (p *partReader) match(ctx context.Context, terms []string) (m partMatches, 
 	if err != nil {
 		return m, err
 	}
+	// bleve opens a segment that it cannot read as an empty one.
+	if len(index.blocks) != p.blocks() {
+		return m, damaged(p.dir, p.searchPath(), errMisplaced)
+	}
 	for _, term := range terms {
 		inText, textErr := index.holders(ctx, textField, term)
 		inMarks, marksErr := index.holders(ctx, markField, term)

@@ -158,7 +158,7 @@ func (p *partReader) verifyIndex(ctx context.Context, all []*Labelled, lex *text
 		}
 	}
 	b := NewBuilder(p.Search, lex)
-	live := make([]uint64, (p.Indexed+blockPages-1)/blockPages)
+	live := make([]uint64, p.blocks())
 	for i, row := range rowOf {
 		if row < 0 {
 			b.index.addPage(nil, nil)
