@@ -23,7 +23,7 @@ const DefaultPartBytes = 24 << 20
 type Builder struct {
 	part    Part
 	entries []builderEntry
-	index   *indexBuilder
+	index   *postings
 	packing []byte
 	terms   []text.Term
 }
@@ -44,7 +44,7 @@ func NewBuilder(search string, lex *text.Lexicon) *Builder {
 	name := newName()
 	b := &Builder{part: Part{Name: name, Family: name, Search: search}}
 	if search != SearchNone {
-		b.index = &indexBuilder{lex: lex}
+		b.index = &postings{lex: lex}
 	}
 	return b
 }
@@ -99,10 +99,8 @@ func (c *Labelled) ticketKeys() (keys []Key) {
 
 func (b *Builder) indexPage(c *Labelled, page int, terms PageTerms) {
 	b.terms = c.appendKeywordTerms(b.terms[:0], page, b.index.lex)
-	marked := len(b.terms)
 	switch {
 	case b.part.Search == SearchBookmarks:
-		marked = 0 // every hit is a bookmark's, so none ranks above another
 	case terms != nil:
 		b.terms = terms(b.terms, page)
 	default:
@@ -110,7 +108,7 @@ func (b *Builder) indexPage(c *Labelled, page int, terms PageTerms) {
 			b.terms = b.index.lex.AppendTerms(b.terms, turn.Text)
 		}
 	}
-	b.index.addPage(b.terms, b.terms[:marked])
+	b.index.addPage(b.terms)
 }
 
 func (c *Labelled) appendKeywordTerms(dst []text.Term, page int, lex *text.Lexicon) []text.Term {

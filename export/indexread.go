@@ -2,14 +2,10 @@ package export
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
-	"math/bits"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"sync/atomic"
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	index "github.com/blevesearch/bleve_index_api"
@@ -19,8 +15,6 @@ import (
 type indexReader struct {
 	index  index.Index
 	reader index.IndexReader
-	// blocks gives the block of each of bleve's document numbers, plus one, once it is known.
-	blocks []atomic.Int32
 }
 
 func openIndex(dir, path string) (*indexReader, error) {
@@ -40,92 +34,47 @@ func openIndex(dir, path string) (*indexReader, error) {
 		if r.reader, err = r.index.Reader(); err != nil {
 			return err
 		}
-		count, err := r.reader.DocCount()
-		r.blocks = make([]atomic.Int32, min(count, 1<<24))
-		return err
-	})
-}
-
-func (r *indexReader) Close() error { return errors.Join(r.reader.Close(), r.index.Close()) }
-
-// holders returns, for each block, the mask of the pages whose field holds a term.
-// A lone character of a script without spaces stands for every pair that it begins.
-func (r *indexReader) holders(ctx context.Context, field, term string) (masks []uint64, err error) {
-	masks = make([]uint64, len(r.blocks))
-	return masks, guarded(func() error {
-		terms := []string{term}
-		if loneCharacter(term) {
-			if terms, err = r.termsFrom(field, term); err != nil {
-				return err
-			}
-		}
-		for _, term := range terms {
-			if err := r.addHolders(ctx, masks, field, term); err != nil {
-				return err
-			}
+		// bleve opens a segment that it cannot read as an empty one.
+		if count, err := r.reader.DocCount(); count != 1 {
+			return errors.Join(errors.New("its segment cannot be read"), err, r.Close())
 		}
 		return nil
 	})
 }
 
-func (r *indexReader) addHolders(ctx context.Context, masks []uint64, field, term string) error {
-	postings, err := r.reader.TermFieldReader(ctx, []byte(term), field, true, false, false)
-	if err != nil {
+func (r *indexReader) Close() error { return errors.Join(r.reader.Close(), r.index.Close()) }
+
+// bucket returns the words of a bucket.
+func (r *indexReader) bucket(ctx context.Context, bucket rune) (words []*index.TermFieldVector, err error) {
+	err = guarded(func() error {
+		postings, err := r.reader.TermFieldReader(ctx, []byte(string(bucket)), wordsField, true, false, true)
+		if err != nil {
+			return err
+		}
+		defer postings.Close()
+		doc, err := postings.Next(nil)
+		if doc != nil {
+			words = doc.Vectors
+			// The next reader takes over this one's memory.
+			for _, word := range words {
+				word.ArrayPositions = slices.Clone(word.ArrayPositions)
+			}
+		}
 		return err
-	}
-	defer postings.Close()
-	for doc := new(index.TermFieldDoc); ; {
-		if doc, err = postings.Next(doc.Reset()); err != nil || doc == nil {
-			return err
-		}
-		block, err := r.blockOf(doc.ID)
-		if err != nil {
-			return err
-		}
-		masks[block] |= doc.Freq
-	}
+	})
+	return words, err
 }
 
-func (r *indexReader) blockOf(id index.IndexInternalID) (int, error) {
-	known := &r.blocks[binary.BigEndian.Uint64(id)]
-	if known.Load() == 0 {
-		name, err := r.reader.ExternalID(id)
-		if err != nil {
-			return 0, err
-		}
-		block, err := strconv.ParseInt(name, 10, 32)
-		if err != nil {
-			return 0, err
-		}
-		known.Store(int32(block) + 1)
-	}
-	return int(known.Load()) - 1, nil
-}
-
-// termsFrom lists the terms of a field that begin with prefix.
-func (r *indexReader) termsFrom(field, prefix string) (terms []string, err error) {
-	dictionary, err := r.reader.FieldDictRange(field, []byte(prefix), []byte(prefix+"\xff"))
-	if err != nil {
-		return nil, err
-	}
-	defer dictionary.Close()
-	for {
-		entry, err := dictionary.Next()
-		if err != nil || entry == nil {
-			return slices.Clip(terms), err
-		}
-		terms = append(terms, entry.Term)
-	}
-}
-
-// blocks is the number of documents in the part's index.
-func (p Part) blocks() int { return (p.Indexed + blockPages - 1) / blockPages }
-
-// eachPage calls visit with the place in the index of each page in the masks.
-func eachPage(masks []uint64, visit func(indexRow int)) {
-	for block, mask := range masks {
-		for ; mask != 0; mask &= mask - 1 {
-			visit(block*blockPages + bits.TrailingZeros64(mask))
+// holders returns the pages that hold a term. A lone character of a script without spaces stands
+// for every pair that it begins, so a page may be in several lists.
+func (r *indexReader) holders(ctx context.Context, term string) (lists []pageList, err error) {
+	bucket, fingerprint := address(term)
+	words, err := r.bucket(ctx, bucket)
+	all := loneCharacter(term)
+	for _, word := range words {
+		if all || word.Pos == uint64(fingerprint) {
+			lists = append(lists, word.ArrayPositions)
 		}
 	}
+	return lists, err
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/bits"
 	"runtime"
 	"slices"
 
@@ -16,8 +15,8 @@ import (
 const DefaultLimit = 10
 
 const (
-	// markBonus is what a term in a page's bookmark adds to its weight when candidates are chosen.
-	markBonus = 0.5
+	// strongBonus is what a strong word adds to its weight when candidates are chosen.
+	strongBonus = 0.5
 	// spareCandidates is how many more pages are read and ranked than were asked for.
 	spareCandidates = 30
 	// maxQueryTerms bounds the work of one query.
@@ -55,8 +54,8 @@ func (a *Archive) Search(ctx context.Context, q Query) (hits []Hit, err error) {
 	return hits, nil
 }
 
-// partMatches has the masks of each term of a query in one part.
-type partMatches struct{ text, marks [][]uint64 }
+// partMatches has, for each term of a query, the pages of one part that hold it.
+type partMatches [][]pageList
 
 type candidate struct {
 	score      float32
@@ -114,17 +113,12 @@ func (p *partReader) match(ctx context.Context, terms []string) (m partMatches, 
 	if err != nil {
 		return m, err
 	}
-	// bleve opens a segment that it cannot read as an empty one.
-	if len(index.blocks) != p.blocks() {
-		return m, damaged(p.dir, p.searchPath(), errMisplaced)
-	}
 	for _, term := range terms {
-		inText, textErr := index.holders(ctx, textField, term)
-		inMarks, marksErr := index.holders(ctx, markField, term)
-		if err := cmp.Or(textErr, marksErr); err != nil {
+		lists, err := index.holders(ctx, term)
+		if err != nil {
 			return m, damaged(p.dir, p.searchPath(), err)
 		}
-		m.text, m.marks = append(m.text, inText), append(m.marks, inMarks)
+		m = append(m, lists)
 	}
 	return m, ctx.Err()
 }
@@ -139,11 +133,11 @@ func (v *View) weigh(terms int, matches []partMatches) []float64 {
 	for term := range weights {
 		holders := 0
 		for _, m := range matches {
-			for _, mask := range m.text[term] {
-				holders += bits.OnesCount64(mask)
+			for _, list := range m[term] {
+				holders += len(list)
 			}
 		}
-		weights[term] = idf(pages, holders)
+		weights[term] = idf(pages, min(holders, pages))
 	}
 	return weights
 }
@@ -173,10 +167,19 @@ func (v *View) candidates(matches []partMatches, weights []float64, limit int) (
 // score appends a score for each page of the index. Pages that have left the part get none.
 func (p *partReader) score(scores []float32, m partMatches, weights []float64) ([]float32, error) {
 	scores = append(scores, make([]float32, p.Indexed)...)
+	counted := make([]int16, p.Indexed) // the last term that scored for each page, plus one
 	err := guarded(func() error {
 		for term, weight := range weights {
-			eachPage(m.text[term], func(page int) { scores[page] += float32(weight) })
-			eachPage(m.marks[term], func(page int) { scores[page] += float32(markBonus * weight) })
+			for _, list := range m[term] {
+				list.each(func(page int, isStrong bool) {
+					if counted[page] != int16(term+1) {
+						counted[page], scores[page] = int16(term+1), scores[page]+float32(weight)
+						if isStrong {
+							scores[page] += float32(strongBonus * weight)
+						}
+					}
+				})
+			}
 		}
 		return nil
 	})

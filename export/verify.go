@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	bleveindex "github.com/blevesearch/bleve_index_api"
+
 	"dogear/bookmarkgen"
 	"dogear/internal/llm"
 	"dogear/internal/text"
@@ -158,50 +160,43 @@ func (p *partReader) verifyIndex(ctx context.Context, all []*Labelled, lex *text
 		}
 	}
 	b := NewBuilder(p.Search, lex)
-	live := make([]uint64, p.blocks())
-	for i, row := range rowOf {
+	for _, row := range rowOf {
 		if row < 0 {
-			b.index.addPage(nil, nil)
-			continue
+			b.index.addPage(nil)
+		} else {
+			b.indexPage(rows[row].c, rows[row].page, nil)
 		}
-		live[i/blockPages] |= 1 << (i % blockPages)
-		b.indexPage(rows[row].c, rows[row].page, nil)
 	}
-	b.index.finish()
-	return damaged(p.dir, p.searchPath(), index.holds(ctx, b.index, live))
+	return damaged(p.dir, p.searchPath(), index.holds(ctx, b.index, rowOf))
 }
 
-// holds checks that, among the live pages, each term of b is where b has it and nowhere else.
-func (r *indexReader) holds(ctx context.Context, b *indexBuilder, live []uint64) error {
-	type blockMask struct {
-		block int
-		mask  uint64
+// holds checks that each word is listed with just the pages that hold it, but for those that have left.
+func (r *indexReader) holds(ctx context.Context, want *postings, rowOf []int32) (err error) {
+	var wanted, got []int
+	live := func(dst []int, list pageList) []int {
+		list.each(func(page int, _ bool) {
+			if page >= len(rowOf) || rowOf[page] >= 0 {
+				dst = append(dst, page)
+			}
+		})
+		return dst
 	}
-	wanted := make([][]blockMask, b.lex.Len())
-	for block, postings := range b.text.blocks {
-		for _, p := range postings {
-			wanted[p.term] = append(wanted[p.term], blockMask{block, p.mask})
+	buckets := map[rune][]*bleveindex.TermFieldVector{}
+	want.invert(func(word string, pages pageList) {
+		bucket, fingerprint := address(word)
+		if buckets[bucket] == nil && err == nil {
+			buckets[bucket], err = r.bucket(ctx, bucket)
 		}
-	}
-	masks := make([]uint64, len(live))
-	return guarded(func() error {
-		for term, want := range wanted {
-			if len(want) == 0 {
-				continue
+		wanted = live(wanted[:0], pages)
+		if err == nil && !slices.ContainsFunc(buckets[bucket], func(listed *bleveindex.TermFieldVector) bool {
+			if listed.Pos != uint64(fingerprint) {
+				return false
 			}
-			clear(masks)
-			if err := r.addHolders(ctx, masks, textField, b.lex.TermText(text.Term(term))); err != nil {
-				return err
-			}
-			for _, w := range want {
-				masks[w.block] ^= w.mask
-			}
-			for block, mask := range masks {
-				if mask&live[block] != 0 {
-					return errors.New("it does not agree with the pages")
-				}
-			}
+			got = live(got[:0], listed.ArrayPositions)
+			return slices.Equal(got, wanted)
+		}) {
+			err = errors.New("it does not agree with the pages")
 		}
-		return nil
 	})
+	return err
 }

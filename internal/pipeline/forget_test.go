@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
+	"github.com/cespare/xxhash/v2"
 
 	"dogear/export"
 	"dogear/internal/disk"
@@ -22,9 +23,11 @@ func forget(t *testing.T, dir string, ids ...string) {
 	}
 }
 
-// indexed counts the search folders whose dictionary has a term, whether or not a hit would show.
+// indexed counts the search folders that have a word, whether or not a hit would show.
+// It follows docs/format.md rather than the code.
 func indexed(t *testing.T, dir, term string) (folders int) {
 	t.Helper()
+	hash := xxhash.Sum64String(term)
 	paths, _ := filepath.Glob(filepath.Join(dir, "search", "*"))
 	for _, path := range paths {
 		index, err := scorch.NewScorch(scorch.Name, map[string]any{"path": path, "read_only": true}, nil)
@@ -32,8 +35,12 @@ func indexed(t *testing.T, dir, term string) (folders int) {
 			t.Fatalf("cannot open %s: %v", path, err)
 		}
 		reader, _ := index.Reader()
-		postings, _ := reader.TermFieldReader(context.Background(), []byte(term), "text", false, false, false)
-		folders += min(int(postings.Count()), 1)
+		postings, _ := reader.TermFieldReader(context.Background(), []byte(string('\ue000'+rune(hash%4096))), "words", true, false, true)
+		if doc, _ := postings.Next(nil); doc != nil {
+			for _, word := range doc.Vectors {
+				folders += one(word.Pos == hash>>36)
+			}
+		}
 		_, _, _ = postings.Close(), reader.Close(), index.Close()
 	}
 	return folders
