@@ -14,6 +14,8 @@ import (
 
 // Answers is how well a model answers with each method.
 type Answers struct {
+	// Probes counts those answered, which include skipped ones that have an answer.
+	Probes int          `json:"probes"`
 	Judges []string     `json:"judges"`
 	Rows   []*AnswerRow `json:"methods"`
 	Verdict
@@ -83,6 +85,7 @@ func (s *study) runAnswers(ctx context.Context, labellings []*labelling) (*Answe
 			answers.Rows = append(answers.Rows, row)
 		}
 	}
+	answers.Probes = len(answers.Rows[0].Trials)
 	answers.conclude(s.Seed)
 	return answers, nil
 }

@@ -71,15 +71,18 @@ func (s *study) gatherProbes(ctx context.Context, conversations []ingest.Convers
 		return summary, err
 	}
 	set = set.Resolve(conversations)
-	usable := slices.DeleteFunc(set.Probes, func(p probe.Probe) bool { return !s.Answers && len(p.EvidenceTurns) == 0 })
+	usable := slices.DeleteFunc(slices.Clone(set.Probes), func(p probe.Probe) bool { return !s.Answers && pageless(p) })
 	sample := s.sample(usable)
 	s.cases = s.newCases(conversations, sample)
-	summary.count(set, s.cases, len(usable)-len(sample))
+	summary.count(set, s.cases)
 	if len(sample) == 0 {
 		return summary, noProbes(set)
 	}
 	return summary, nil
 }
+
+// pageless probes can be answered, but have no right page to pick.
+func pageless(p probe.Probe) bool { return len(p.EvidenceTurns) == 0 }
 
 func noProbes(set probe.Set) error {
 	if len(set.Problems) == 0 {
@@ -88,12 +91,13 @@ func noProbes(set probe.Set) error {
 	return fmt.Errorf("none of the %d probes can be used; the first: %s", len(set.Problems), set.Problems[0])
 }
 
-func (p *Probes) count(set probe.Set, cases []testCase, unsampled int) {
-	p.Conversations, p.Unsampled, p.Problems = len(cases), unsampled, set.Problems
+func (p *Probes) count(set probe.Set, cases []testCase) {
+	p.Conversations, p.Problems = len(cases), set.Problems
 	p.Rejected, p.Skipped = set.Count(probe.Rejected), set.Count(probe.Skipped)
 	for _, c := range cases {
 		p.Used += len(c.picks)
 	}
+	p.Unsampled = len(slices.DeleteFunc(slices.Clone(set.Probes), pageless)) - p.Used
 }
 
 // sample draws up to s.Sample probes and keeps their order.
@@ -142,7 +146,7 @@ func newCase(c ingest.Conversation, questions []question) testCase {
 	return testCase{
 		Conversation: c,
 		questions:    questions,
-		picks:        slices.DeleteFunc(slices.Clone(questions), func(q question) bool { return len(q.EvidenceTurns) == 0 }),
+		picks:        slices.DeleteFunc(slices.Clone(questions), func(q question) bool { return pageless(q.Probe) }),
 		scrubbed:     sync.OnceValue(func() []ingest.Turn { return scrub(c.Turns) }),
 		tokensBefore: sync.OnceValue(func() []int {
 			before := make([]int, len(c.Turns)+1)

@@ -16,7 +16,7 @@ const (
 	plotLeft, plotRight = 56.0, 980.0
 	plotTop, plotBottom = 16.0, 340.0
 	// A label takes about this much room.
-	letterWidth, lineHeight = 6.6, 13.0
+	letterWidth, lineHeight = 6.4, 11.0
 	seriesColours           = 8
 )
 
@@ -136,7 +136,7 @@ func (s scatter) frontier() (indexes []int) {
 // place labels a dot on the first side that is free, if there is one.
 func (s scatter) place(i int, text string) {
 	d := s.Dots[i]
-	for _, l := range []label{{text, d.X - 10, d.Y, true}, {text, d.X + 10, d.Y, false}} {
+	for _, l := range []label{{text, d.X - 10, d.Y, true}, {text, d.X + 10, d.Y, false}, {text, d.X - 4, d.Y - lineHeight - 2, true}} {
 		if from, to := l.span(); from >= plotLeft && to <= plotRight && !slices.ContainsFunc(s.Dots, l.covers) {
 			s.Dots[i].Label = &l
 			return
@@ -147,5 +147,6 @@ func (s scatter) place(i int, text string) {
 func (l label) covers(d dot) bool {
 	left, right := l.span()
 	overlaps := func(from, to float64) bool { return from < right && left < to }
-	return math.Abs(d.Y-l.Y) < lineHeight && (overlaps(d.X-5, d.X+5) || d.Label != nil && overlaps(d.Label.span()))
+	level := func(y float64) bool { return math.Abs(y-l.Y) < lineHeight }
+	return level(d.Y) && overlaps(d.X-5, d.X+5) || d.Label != nil && level(d.Label.Y) && overlaps(d.Label.span())
 }

@@ -29,7 +29,7 @@ func Text(r *compare.Report, plain func(string) string) string {
 		parts = append(parts, "The "+r.Measure+" by category. "+t.Caption+"\n"+t.text(plain))
 	}
 	if a := r.Answers; a != nil {
-		parts = append(parts, "Answers, judged from 1 to 5\n"+answersTable(a).text(plain), strings.Join(append(agreementLines(a), a.Summary), "\n"))
+		parts = append(parts, fmt.Sprintf("Answers to %d probes, judged from 1 to 5\n", a.Probes)+answersTable(a).text(plain), strings.Join(append(agreementLines(a), a.Summary), "\n"))
 	}
 	if lines := notes(r); len(lines) > 0 {
 		parts = append(parts, "- "+strings.Join(lines, "\n- "))
