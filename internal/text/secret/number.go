@@ -233,11 +233,10 @@ func continues(s string, end int) bool {
 // own sentence or, if it opens its turn, in the question before.
 func (s *scan) named(start int) sense {
 	before := s.text[:start]
-	switch c := at(before, start-1); {
-	case c == '+':
+	if at(before, start-1) == '+' {
 		return 0
-	case c == '#' && sensesIn(tail(before, 12))&(phoneWord|cardWord) == 0, c == '$', strings.HasSuffix(before, "€"), strings.HasSuffix(before, "£"),
-		oneOf(c, "-_/.") && isAlnum(at(before, start-2)) && sensesIn(tail(before, 8))&(phoneWord|cardWord) == 0:
+	}
+	if marksReference(before) {
 		return reference
 	}
 	meaning, opens := nearestName(lastSentence(before))
@@ -257,6 +256,16 @@ func (s *scan) named(start int) sense {
 		}
 	}
 	return 0
+}
+
+// marksReference reports whether before ends in a sign that makes a number an amount or part of a
+// code, as "$", "#" and "INV-" do, but "phone #" does not.
+func marksReference(before string) bool {
+	sign, glued := at(before, len(before)-1), at(before, len(before)-2)
+	if sign == '#' || oneOf(sign, "-_/") && isAlnum(glued) {
+		return sensesIn(tail(before, 12))&(phoneWord|cardWord) == 0
+	}
+	return sign == '$' || sign == '.' && isDigit(glued) || strings.HasSuffix(before, "€") || strings.HasSuffix(before, "£")
 }
 
 // nearestName reads a sentence backwards. A reference counts only if nothing of substance follows
