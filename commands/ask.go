@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,8 +59,14 @@ func runAsk(c *cli.Context, library *paging.Library) error {
 	if err != nil {
 		return err
 	}
+	if answer.Text == "" {
+		return errors.New("the model gave an empty answer; it may have run out of context, so try a smaller --budget")
+	}
 	report := askReport{Answer: answer, Active: window.Active, HistoryTokens: text.CountTokens(paging.Quote(memory.Pages()...))}
 	report.Recalled, report.Suggested = answer.Pages()
+	if c.IsSet("llm-price") {
+		defer fmt.Fprintln(c.App.ErrWriter, client.Usage())
+	}
 	return printAnswer(c, report)
 }
 

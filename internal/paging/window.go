@@ -10,7 +10,7 @@ import (
 const (
 	// DefaultActive is how many recent pages a window shows in full.
 	DefaultActive = 5
-	// AsManyAsFit, as Limits.Active, leaves the number of active pages to the budget.
+	// AsManyAsFit as Limits.Active leaves the number of active pages to the budget.
 	AsManyAsFit = -1
 	// MinBudget holds the instruction, the tool and a few bookmarks.
 	MinBudget = 500

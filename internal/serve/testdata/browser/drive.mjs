@@ -5,7 +5,7 @@ import { chromium } from "playwright-core";
 
 const [executablePath, sample, locked] = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath });
-const page = await browser.newPage({ viewport: { width: 1360, height: 820 } });
+const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
 page.setDefaultTimeout(20_000);
 
 const faults = [];
