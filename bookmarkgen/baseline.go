@@ -1,12 +1,10 @@
 package bookmarkgen
 
-import "dogear/internal/text"
-
 // firstUses gives the index of each term's first word on the page, less lone letters.
 func (p *page) firstUses() []int {
 	words := make([]int, 0, len(p.postings))
 	for i := range p.postings {
-		if use := &p.postings[i]; use.shape&(text.Single|text.Unspaced) != text.Single {
+		if use := &p.postings[i]; p.words[use.first].Size > 1 {
 			words = append(words, int(use.first))
 		}
 	}

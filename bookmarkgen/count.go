@@ -3,7 +3,6 @@ package bookmarkgen
 import (
 	"math"
 
-	"dogear/ingest"
 	"dogear/internal/text"
 )
 
@@ -11,23 +10,23 @@ import (
 type cue uint8
 
 const (
-	cuePersonal   cue = 1 << iota // in a sentence about the speaker
-	cueTemporal                   // in a sentence that says when
-	cueNotable                    // in a sentence with a word such as "deadline"
-	cueDeterminer                 // after "the" or "my", so likely a noun
-	cueName                       // capitalised in mid-sentence
-	cueHuman                      // in a turn that is not an assistant's or a tool's
-	cueProse                      // in a turn that is not a tool's
+	cueNoun  cue = 1 << iota // after "the" or "my"
+	cueName                  // capitalised in mid-sentence
+	cueEcho                  // taken up by another speaker
+	cueFirst                 // no earlier page holds it
 )
 
 // countTurn adds the words of one turn to the page's postings, sentence by sentence.
 func (r *reading) countTurn(p *page, turn int) {
 	start, end := p.turnBounds(turn)
 	skipped := r.skippedShapes(p.words[start:end])
-	voice := cuesOfRole(p.Turns[turn].Role)
 	for start < end {
-		size, shapes := sentence(p.words[start:end])
-		r.countSentence(p, turn, start, start+size, skipped, voice|cuesOfSentence(shapes))
+		size, signs := firstSentence(p.words[start:end])
+		s := sentence{uint32(start), uint32(start + size), signs.stated(&p.Turns[turn], p.words[start:start+size])}
+		if s.stated >= minStated {
+			r.store.statements = append(r.store.statements, s)
+		}
+		r.countSentence(p, turn, s, skipped, signs.stress(&p.Turns[turn], size))
 		start += size
 	}
 }
@@ -35,107 +34,83 @@ func (r *reading) countTurn(p *page, turn int) {
 // skippedShapes says which words of a turn get no posting. Function words of other languages
 // are skipped only where they outnumber the English ones: "die" and "war" are words in both.
 func (r *reading) skippedShapes(words []text.Word) text.Shape {
-	lead := 0
+	lead, all := 0, text.Shape(0)
 	for _, w := range words {
 		lead += int(w.Shape&text.Foreign/text.Foreign) - int(w.Shape&text.Function/text.Function)
+		all |= w.Shape
 	}
 	r.foreign = r.foreign || lead > 1
-	if lead > 0 && r.foreign || len(words) > 0 && words[len(words)-1].Shape.Has(text.Unspaced) {
+	if lead > 0 && r.foreign || all.Has(text.Unspaced) {
 		return text.Function | text.Filler | text.Foreign
 	}
 	return text.Function | text.Filler
 }
 
-// sentence gives the number of words in the first sentence, and all their shapes.
-func sentence(words []text.Word) (int, text.Shape) {
-	size, shapes := 1, words[0].Shape
-	for ; size < len(words) && !words[size].Shape.Has(text.Opening); size++ {
-		shapes |= words[size].Shape
-	}
-	return size, shapes
-}
-
-func cuesOfRole(role ingest.Role) cue {
-	switch role {
-	case ingest.Tool:
-		return 0
-	case ingest.Assistant:
-		return cueProse
-	}
-	return cueProse | cueHuman
-}
-
-func cuesOfSentence(shapes text.Shape) (cues cue) {
-	if shapes.Has(text.Personal) {
-		cues |= cuePersonal
-	}
-	if shapes.Has(text.Temporal) {
-		cues |= cueTemporal
-	}
-	if shapes.Has(text.Notable) {
-		cues |= cueNotable
-	}
-	return cues
-}
-
-func (r *reading) countSentence(p *page, turn, start, end int, skipped text.Shape, cues cue) {
+func (r *reading) countSentence(p *page, turn int, s sentence, skipped text.Shape, stress float32) {
 	source := p.Turns[turn].Text
-	for i := start; i < end; i++ {
-		w := &p.words[i]
-		if w.Shape.Has(skipped) || isLastCharacter(w.Shape) || isMarkup(source, w) {
-			p.refs[i] = noPosting
+	words, refs := p.words[s.start:s.end], p.refs[s.start:s.end]
+	for i := range words {
+		w := &words[i]
+		if w.Shape.Has(skipped) || w.IsPair() && w.IsSingle() || isMarkup(source, w) {
+			refs[i] = noPosting
 			continue
 		}
 		stat := &r.stats[w.Term]
 		if stat.seenAt != r.serial {
-			r.addPosting(p, stat, i)
+			r.addPosting(p, stat, s.start+uint32(i))
 		}
-		p.refs[i] = stat.posting
+		refs[i] = stat.posting
 		use := &p.postings[stat.posting]
-		use.last, use.cues = uint32(i), use.cues|cues
-		use.uses = min(use.uses, math.MaxUint16-1) + 1
-		if use.lastTurn != uint32(turn) {
-			use.lastTurn, use.turns = uint32(turn), min(use.turns, math.MaxUint16-1)+1
-			stat.turns++
-		}
-		if i > start {
-			use.noteNeighbour(p.words[i-1].Shape, w.Shape)
+		use.last = s.start + uint32(i)
+		use.count(p, stat, uint32(turn), stress)
+		if i > 0 {
+			use.noteNeighbour(words[i-1].Shape, w.Shape)
 		}
 	}
-}
-
-// isLastCharacter is true of the entry that ends a run of Chinese, and that is no pair.
-func isLastCharacter(s text.Shape) bool {
-	return s&(text.Unspaced|text.Single|text.Whole) == text.Unspaced|text.Single
 }
 
 // isMarkup is true of a word that opens a tag or a placeholder: "[email]", "{pause}", "<div>".
 func isMarkup(source string, w *text.Word) bool {
-	if w.Start == 0 || source[w.Start-1] == ' ' || w.End() == len(source) || w.Shape.Has(text.Digit|text.Capital) {
+	return w.Start > 0 && source[w.Start-1] != ' ' && isEnclosed(source, w)
+}
+
+func isEnclosed(source string, w *text.Word) bool {
+	if w.End() == len(source) || w.Shape.Has(text.Digit|text.Capital|text.Unspaced) {
 		return false
 	}
 	before, after := source[w.Start-1], source[w.End()]
-	return (before == '[' || before == '{' || before == '<') && (after == before+2 || after == ':')
+	return before == '[' && after == ']' || before == '{' && after == '}' || before == '<' && after == '>' ||
+		before == '[' && after == ':'
 }
 
-func (r *reading) addPosting(p *page, stat *termStat, word int) {
+func (r *reading) addPosting(p *page, stat *termStat, word uint32) {
+	var cues cue
 	if stat.seenAt < r.firstSerial {
-		stat.pages, stat.turns, stat.holders = 0, 0, 0
+		stat.pages, stat.turns, stat.holders, cues = 0, 0, 0, cueFirst
 	}
 	stat.seenAt, stat.posting = r.serial, int32(len(p.postings))
 	stat.pages++
 	w := &p.words[word]
-	p.postings = append(p.postings, posting{term: w.Term, first: uint32(word), lastTurn: math.MaxUint32, shape: w.Shape, rarity: w.Rarity})
+	p.postings = append(p.postings, posting{term: w.Term, first: word, lastTurn: math.MaxUint32, shape: w.Shape, rarity: w.Rarity, cues: cues})
+}
+
+// count adds one use of the term.
+func (p *posting) count(on *page, stat *termStat, turn uint32, stress float32) {
+	p.uses = min(p.uses, math.MaxUint16-1) + 1
+	if p.lastTurn == turn {
+		p.weight += float32(stress * weightRepeat)
+		return
+	}
+	if p.turns > 0 && p.cues&cueEcho == 0 && on.Turns[p.lastTurn].Speaker != on.Turns[turn].Speaker {
+		p.cues |= cueEcho
+	}
+	p.lastTurn, p.turns = turn, min(p.turns, math.MaxUint16-1)+1
+	p.weight += stress
+	stat.turns++
 }
 
 // noteNeighbour learns from a use of the term in mid-sentence.
 func (p *posting) noteNeighbour(before, own text.Shape) {
-	if before.Has(text.Determiner) {
-		p.cues |= cueDeterminer
-	}
-	if own.Has(text.Capital) {
-		p.cues |= cueName
-	} else {
-		p.shape &^= text.Capital
-	}
+	p.cues |= cue(before&text.Determiner/text.Determiner)*cueNoun | cue(own&text.Capital/text.Capital)*cueName
+	p.shape &= own | ^text.Capital
 }

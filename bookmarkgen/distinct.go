@@ -1,23 +1,20 @@
 package bookmarkgen
 
 import (
-	"math"
 	"slices"
-
-	"dogear/internal/text"
 )
 
 const (
 	// minKeywordTokens is a word of one token and the comma after it.
 	minKeywordTokens = 2
-	// maxMisses is how many terms in a row may yield no keyword before a page settles for what it has.
-	maxMisses = 5
+	// maxMisses is how many terms may prove too long for a nearly full bookmark before it is closed.
+	maxMisses = 3
 )
 
 // contest is the state of the strategy "distinct" for one conversation.
 type contest struct {
 	pages      queue // by the weight of their best remaining term
-	candidates []contender
+	contenders []contender
 	seeds      queue // the memory that the contenders' queues are cut from
 	phrases    []phrase
 }
@@ -26,9 +23,7 @@ type contest struct {
 type contender struct {
 	seeds  queue   // its postings, by weight
 	floor  float32 // the least weight worth naming
-	price  float32
 	misses int
-	named  uint64 // the turns, modulo 64, that a keyword has been taken from
 }
 
 // distinct hands out keywords across all pages at once. The page with the weightiest term goes
@@ -36,17 +31,17 @@ type contender struct {
 func (l *Labeller) distinct() {
 	c := &l.contest
 	c.pages, c.seeds = c.pages[:0], c.seeds[:0]
-	c.candidates = slices.Grow(c.candidates[:0], len(l.pages))[:len(l.pages)]
+	c.contenders = slices.Grow(c.contenders[:0], len(l.pages))[:len(l.pages)]
 	for i := range l.pages {
 		if l.job.keeps(i) {
 			l.countKept(i)
-		} else if c.candidates[i] = l.contenderOf(&l.pages[i]); len(c.candidates[i].seeds) > 0 {
-			c.pages = append(c.pages, rank(c.candidates[i].seeds.top().weight(), i))
+		} else if c.contenders[i] = l.contenderOf(&l.pages[i]); len(c.contenders[i].seeds) > 0 {
+			c.pages = append(c.pages, rank(c.contenders[i].seeds.top().weight(), i))
 		}
 	}
 	for c.pages.init(); len(c.pages) > 0; {
 		if page := c.pages.top().index(); l.takeKeyword(page) {
-			c.pages.lowerTop(c.candidates[page].seeds.top().weight())
+			c.pages.lowerTop(c.contenders[page].seeds.top().weight())
 		} else {
 			c.pages.pop()
 		}
@@ -64,33 +59,44 @@ func (l *Labeller) countKept(page int) {
 }
 
 func (l *Labeller) contenderOf(p *page) contender {
-	c := &l.contest
-	start := len(c.seeds)
+	var squares float32
 	for i := range p.postings {
 		use := &p.postings[i]
-		if use.weight = l.weigh(use); use.weight > 0 {
-			c.seeds = append(c.seeds, rank(use.weight, i))
-		}
+		use.weight = l.weigh(use)
+		squares += float32(use.weight * use.weight)
 	}
-	seeds := c.seeds[start:]
+	l.raiseFacts(p, root(squares))
+	seeds := l.contest.queueOf(p.postings)
 	if len(seeds) == 0 {
 		return contender{}
 	}
+	return contender{seeds: seeds, floor: minWeight * seeds.top().weight()}
+}
+
+// queueOf orders the postings that have any weight.
+func (c *contest) queueOf(postings []posting) queue {
+	if len(c.seeds) > storeWords {
+		c.seeds = nil
+	}
+	start := len(c.seeds)
+	for i := range postings {
+		if weight := postings[i].weight; weight > 0 {
+			c.seeds = append(c.seeds, rank(weight, i))
+		}
+	}
+	seeds := c.seeds[start:]
 	seeds.init()
-	return contender{seeds: seeds, floor: kFloor * seeds.top().weight()}
+	return seeds
 }
 
 // takeKeyword tries the page's best remaining term, and reports whether the page wants another turn.
 func (l *Labeller) takeKeyword(page int) bool {
-	c, e := &l.contest.candidates[page], &l.ledger.entries[page]
-	seed, weight := l.nextSeed(page)
+	c, e := &l.contest.contenders[page], &l.ledger.entries[page]
+	seed, weight := l.nextSeed(&l.pages[page], c)
 	if weight == 0 || weight < c.floor && len(e.keywords) > 0 {
 		return false
 	}
-	c.price = weight
-	if l.takePhrase(page, seed) {
-		c.misses = 0
-	} else if len(e.keywords) > 0 && e.left < 2*minKeywordTokens+2 {
+	if !l.takePhrase(page, seed, weight) && len(e.keywords) > 0 && e.left < 3*minKeywordTokens {
 		c.misses++
 	}
 	return len(c.seeds) > 0 && e.left >= minKeywordTokens && c.misses < maxMisses
@@ -98,74 +104,53 @@ func (l *Labeller) takeKeyword(page int) bool {
 
 // nextSeed removes the page's best term from its queue. Weights only fall as keywords are handed
 // out, so a weight is brought up to date only when it comes to the top.
-func (l *Labeller) nextSeed(page int) (int, float32) {
-	p, c := &l.pages[page], &l.contest.candidates[page]
+func (l *Labeller) nextSeed(p *page, c *contender) (seed int, weight float32) {
 	for len(c.seeds) > 0 {
 		top := c.seeds.top()
-		use := &p.postings[top.index()]
-		if use.weight == 0 {
+		switch weight := l.worth(&p.postings[top.index()]); weight {
+		case 0:
 			c.seeds.pop()
-			continue
-		}
-		weight := l.worth(c, use) / pow(float32(1+l.wordTokens(p, int(use.first)))/2, kCost)
-		if c.seeds.lowerTop(weight); c.seeds.top().index() == top.index() {
+		case top.weight():
 			c.seeds.pop()
 			return top.index(), weight
+		default:
+			c.seeds.lowerTop(weight)
 		}
 	}
 	return 0, 0
 }
 
 // worth is what naming a term would still add to its page's bookmark.
-func (l *Labeller) worth(c *contender, use *posting) float32 {
-	weight := use.weight / (1 + float32(kHeld*float32(l.stats[use.term].holders)))
-	if use.turns == 1 && c.named>>(use.lastTurn%64)&1 != 0 {
-		weight *= kSameTurn
-	}
-	return weight
+func (l *Labeller) worth(use *posting) float32 {
+	return use.weight / (1 + float32(weightHeld*float32(l.stats[use.term].holders)))
 }
-
-// wordTokens is the cost of one word. In Chinese, where words overlap, it is an estimate.
-func (l *Labeller) wordTokens(p *page, word int) int {
-	w := p.words[word]
-	if w.Rarity < text.MaxRarity && !w.Shape.Has(text.Capital) {
-		return 1
-	}
-	if isPair(w.Shape) {
-		return 2
-	}
-	return l.lex.WordTokens(p.spelling(word))
-}
-
-func isPair(s text.Shape) bool { return s&(text.Unspaced|text.Whole) == text.Unspaced }
 
 // takePhrase offers the phrases around a term to the ledger, best first, until one is admitted.
-func (l *Labeller) takePhrase(page, seed int) bool {
-	p, c := &l.pages[page], &l.contest.candidates[page]
-	phrases := l.phrasesAround(page, seed)
-	for range phrases {
-		best := &phrases[0]
+func (l *Labeller) takePhrase(page, seed int, weight float32) bool {
+	p := &l.pages[page]
+	search := phraseSearch{Labeller: l, page: p, unit: weight, room: l.ledger.entries[page].left - 1}
+	for phrases := search.around(seed); len(phrases) > 0; {
+		best := 0
 		for i := range phrases {
-			if phrases[i].value > best.value {
-				best = &phrases[i]
+			if phrases[i].value > phrases[best].value {
+				best = i
 			}
 		}
-		if l.ledger.admit(page, p.keyword(best.span)) == nil {
-			l.markNamed(p, c, best.span)
+		if s := phrases[best].span; l.ledger.admit(page, p.keyword(s)) == nil {
+			l.markNamed(p, s)
 			return true
 		}
-		best.value = -math.MaxFloat32
+		phrases = slices.Delete(phrases, best, best+1)
 	}
 	return false
 }
 
-func (l *Labeller) markNamed(p *page, c *contender, s span) {
-	c.named |= 1 << (p.turnOf(s.first) % 64)
+// markNamed takes the weight from a keyword's terms on its page, and some of it on the others.
+func (l *Labeller) markNamed(p *page, s span) {
 	for _, ref := range p.refs[s.first : s.last+1] {
 		if ref != noPosting {
-			use := &p.postings[ref]
-			use.weight = 0
-			l.stats[use.term].holders++
+			p.postings[ref].weight = 0
+			l.stats[p.postings[ref].term].holders++
 		}
 	}
 }

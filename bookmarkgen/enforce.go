@@ -76,19 +76,6 @@ func splitByClaim(all []proposal) (strongest, others []proposal) {
 	return strongest, others
 }
 
-// dropThousandsCommas lets "$1,500" be a keyword, as "$1500". Other commas stay, and are refused.
-func dropThousandsCommas(keyword string) string {
-	for {
-		before, after, found := strings.Cut(keyword, ",")
-		if !found || len(after)-len(strings.TrimLeft(after, digits)) != 3 || strings.TrimRight(before, digits) == before {
-			return keyword
-		}
-		keyword = before + after
-	}
-}
-
-const digits = "0123456789"
-
 // Check reports the first rule that the bookmarks of a conversation break. Baselines may overlap.
 func (l *Labeller) Check(pages []segment.Page, marks []Bookmark) error {
 	if len(marks) != len(pages) {

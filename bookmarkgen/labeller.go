@@ -57,27 +57,3 @@ func (l *Labeller) AppendTerms(dst []text.Term, page int) []text.Term {
 	}
 	return dst
 }
-
-// informativeness is the TF-IDF mass of the keywords just given to the last job, from 0 to 1: the
-// mean over pages of how much of a keyword's use falls on its own page, times how unusual it is.
-func (l *Labeller) informativeness(marks []Bookmark) float64 {
-	var total float64
-	for i, mark := range marks {
-		l.focus(i)
-		var mass float64
-		for _, keyword := range mark.Keywords {
-			mass += l.massOf(keyword)
-		}
-		total += mass / float64(len(mark.Keywords))
-	}
-	return total / float64(max(len(marks), 1))
-}
-
-// massOf is the mass of the keyword's most telling word on the page in focus.
-func (l *Labeller) massOf(keyword string) float64 {
-	var most float32
-	for _, p := range l.postingsOf(keyword) {
-		most = max(most, l.share(p)*min(l.specificity(p), 1))
-	}
-	return float64(most)
-}

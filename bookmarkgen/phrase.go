@@ -1,8 +1,7 @@
 package bookmarkgen
 
 import (
-	"strings"
-	"unicode/utf8"
+	"slices"
 
 	"dogear/internal/text"
 )
@@ -19,92 +18,136 @@ type phrase struct {
 	value float32
 }
 
-// phrasesAround gives the spans that hold a use of the term with this posting.
-func (l *Labeller) phrasesAround(page, seed int) []phrase {
-	p, c := &l.pages[page], &l.contest
-	c.phrases = c.phrases[:0]
-	use := &p.postings[seed]
-	for word, seen := int(use.first), 0; word <= int(use.last) && seen < maxUses; word++ {
-		if p.refs[word] != int32(seed) {
-			continue
-		}
-		if seen++; isPair(p.words[word].Shape) {
-			l.addChinese(page, word)
+// phraseSearch looks for the keywords that could name one term on one page.
+type phraseSearch struct {
+	*Labeller
+	page   *page
+	unit   float32 // the term's weight, by which tokens are priced
+	room   int     // the tokens that the keyword may take
+	source string  // the text of the turn being searched
+}
+
+// around gives the phrases that hold a use of the term with this posting.
+func (s *phraseSearch) around(seed int) []phrase {
+	p := s.page
+	s.contest.phrases = s.contest.phrases[:0]
+	word, last := int(p.postings[seed].first), int(p.postings[seed].last)
+	for range maxUses {
+		if p.words[word].IsPair() {
+			s.addChinese(word)
 		} else {
-			l.addPhrases(page, word, seen == 1)
+			s.addPhrases(word)
 		}
+		if word == last {
+			break
+		}
+		word += 1 + slices.Index(p.refs[word+1:], int32(seed))
 	}
-	return c.phrases
+	return s.contest.phrases
+}
+
+// member is a word that a phrase could take in.
+type member struct {
+	gain   float32 // its weight less the price of its tokens
+	tokens int
 }
 
 // addPhrases adds the runs of up to three words that hold this one.
-func (l *Labeller) addPhrases(page, word int, alone bool) {
-	p, c := &l.pages[page], &l.contest.candidates[page]
-	source := p.Turns[p.turnOf(word)].Text
+func (s *phraseSearch) addPhrases(word int) {
+	s.source = s.page.Turns[s.page.turnOf(word)].Text
 	first, last := word, word
-	for first > word-maxWords+1 && l.extends(p, source, first-1, first) {
+	for first > word-maxWords+1 && s.extends(first, first-1) {
 		first--
 	}
-	for last < word+maxWords-1 && l.extends(p, source, last+1, last) {
+	for last < word+maxWords-1 && s.extends(last, last+1) {
 		last++
 	}
-	var gains [2*maxWords - 1]float32
+	var members [2*maxWords - 1]member
 	for i := first; i <= last; i++ {
-		gains[i-first] = l.gain(p, c, i)
+		members[i-first] = s.memberAt(i)
 	}
 	for start := word; start >= first; start-- {
 		for end := word; end <= last && end-start < maxWords; end++ {
-			if s := (span{start, end}); p.isPhrase(s) && (alone || start < end) {
-				l.addPhrase(p, c, s, gains[start-first:end-first+1])
+			if s.page.isPhrase(span{start, end}) {
+				s.addPhrase(span{start, end}, members[start-first:end-first+1])
 			}
 		}
 	}
 }
 
-func (l *Labeller) addPhrase(p *page, c *contender, s span, gains []float32) {
-	var value float32
-	for i, gain := range gains {
-		if value += gain; i > 0 {
-			value += float32(c.price * p.bond(s.first+i))
+func (s *phraseSearch) memberAt(word int) member {
+	w := s.page.words[word]
+	m := member{tokens: 1}
+	if w.Rarity == text.MaxRarity || w.Shape.Has(text.Capital) {
+		m.tokens = s.lex.WordTokens(text.TrimClitic(s.source[w.Start:w.End()]))
+	}
+	m.gain = -float32(priceToken * s.unit * float32(m.tokens))
+	if ref := s.page.refs[word]; ref != noPosting {
+		m.gain += s.worth(&s.page.postings[ref])
+	}
+	return m
+}
+
+func (s *phraseSearch) addPhrase(at span, members []member) {
+	value, tokens := float32(s.unit*s.page.wholeness(at)), 0
+	for _, m := range members {
+		value, tokens = value+m.gain, tokens+m.tokens
+	}
+	if tokens <= s.room {
+		s.contest.phrases = append(s.contest.phrases, phrase{at, value})
+	}
+}
+
+// wholeness is above 0 for a span that reads as one thing, and below for one that reads as a piece.
+func (p *page) wholeness(s span) (sum float32) {
+	if s.first == s.last {
+		return 0
+	}
+	for i := s.first; i < s.last; i++ {
+		this, next := p.words[i].Shape, p.words[i+1].Shape
+		if (this & next).Has(text.Capital) || (this ^ next).Has(text.Numeral) {
+			sum += gainName
 		}
 	}
-	l.contest.phrases = append(l.contest.phrases, phrase{s, value})
+	if !p.words[s.first].Shape.Has(text.Opening) && p.words[s.first-1].Shape.Has(text.Determiner) {
+		sum += gainNounPhrase
+	}
+	if p.words[s.last].Shape.Has(text.Modifier) {
+		sum -= lossDangling
+	}
+	return sum - p.cutShort(s.last)
 }
 
-// gain is what a word adds to a phrase, less the price of its tokens.
-func (l *Labeller) gain(p *page, c *contender, word int) float32 {
-	cost := float32(kPrice * c.price * float32(l.wordTokens(p, word)))
-	if ref := p.refs[word]; ref != noPosting {
-		return l.worth(c, &p.postings[ref]) - cost
+// cutShort is the loss for ending a phrase at this word when a noun, or more of a name, follows.
+func (p *page) cutShort(word int) float32 {
+	if word+1 == len(p.words) || p.refs[word+1] == noPosting {
+		return 0
 	}
-	return -cost
-}
-
-// bond says how firmly a word belongs with the one before it.
-func (p *page) bond(word int) float32 {
-	before, own := p.words[word-1].Shape, p.words[word].Shape
-	if before.Has(text.Capital) && own.Has(text.Capital) || before.Has(text.Numeral) != own.Has(text.Numeral) {
-		return kNameJoin
+	this, next := p.words[word], p.words[word+1]
+	switch {
+	case int(next.Start) != this.End()+1, next.Shape.Has(text.Opening | text.Modifier | text.Temporal):
+		return 0
+	case (this.Shape & next.Shape).Has(text.Capital):
+		return gainName
 	}
-	return 0
+	return lossCutShort
 }
 
 // extends reports whether the word at next can join a phrase whose edge is the word beside it.
-func (l *Labeller) extends(p *page, source string, next, edge int) bool {
-	right := max(next, edge)
-	if next < 0 || next >= len(p.words) || p.words[right].Shape.Has(text.Opening) || isPair(p.words[next].Shape) {
+func (s *phraseSearch) extends(edge, next int) bool {
+	p, right := s.page, max(edge, next)
+	if next < 0 || next >= len(p.words) || p.words[right].Shape.Has(text.Opening) || p.words[next].IsPair() {
 		return false
 	}
-	w := p.words[next]
-	if ref := p.refs[next]; ref != noPosting {
-		if use := &p.postings[ref]; use.weight == 0 {
+	if ref, w := p.refs[next], p.words[next]; ref == noPosting {
+		if !isConnector(s.source[w.Start:w.End()]) {
 			return false
 		}
-	} else if !isConnector(source[w.Start:w.End()]) {
+	} else if p.postings[ref].weight == 0 || ref == p.refs[edge] {
 		return false
 	}
-	switch source[p.words[right-1].End():p.words[right].Start] {
-	case "", "・", " ", " $", " €", " £", " #":
+	switch s.source[p.words[right-1].End():p.words[right].Start] {
+	case " ", "", "・", " $", " €", " £", " #":
 		return true
 	}
 	return false
@@ -112,34 +155,13 @@ func (l *Labeller) extends(p *page, source string, next, edge int) bool {
 
 // isConnector is true of the function words that may stand inside a phrase: "allergic to cashews".
 func isConnector(word string) bool {
-	switch word {
-	case "of", "to", "de", "の":
-		return true
-	}
-	return false
+	return word == "of" || word == "to" || word == "de" || word == "の"
 }
 
 // isPhrase is true of a span that begins and ends with a word of substance.
 func (p *page) isPhrase(s span) bool {
 	if s.first == s.last {
-		shape := p.words[s.first].Shape
-		return shape.Has(text.Unspaced) || !shape.Has(text.Single) && !(shape.Has(text.Numeral) && p.words[s.first].Size < 3)
+		return p.standsAlone(s.first)
 	}
 	return p.refs[s.first] != noPosting && p.refs[s.last] != noPosting && p.refs[s.first] != p.refs[s.last]
-}
-
-// keyword gives the text of a span, with a sign of currency before it or of percent after it.
-func (p *page) keyword(s span) string {
-	source := p.Turns[p.turnOf(s.first)].Text
-	first, last := p.words[s.first], p.words[s.last]
-	start, end := int(first.Start), last.End()
-	if first.Shape.Has(text.Numeral) {
-		if sign, size := utf8.DecodeLastRuneInString(source[:start]); strings.ContainsRune("$€£¥", sign) {
-			start -= size
-		}
-	}
-	if last.Shape.Has(text.Numeral) && strings.HasPrefix(source[end:], "%") {
-		end++
-	}
-	return dropThousandsCommas(text.TrimClitic(source[start:end]))
 }

@@ -20,7 +20,9 @@ type reading struct {
 	serial, firstSerial uint32
 	focused             *page
 	// foreign is set once a turn of the conversation is clearly not in English.
-	foreign bool
+	foreign  bool
+	sitting  int
+	lastTime ingest.Time
 
 	detector text.Detector
 	spans    []text.Span
@@ -32,10 +34,11 @@ type reading struct {
 // page is a segment.Page that has been read.
 type page struct {
 	segment.Page
-	words    []text.Word
-	turnEnds []uint32 // for each turn, the index of the word after it
-	postings []posting
-	refs     []int32 // for each word, the index of its posting, or noPosting
+	words      []text.Word
+	turnEnds   []uint32 // for each turn, the index of the word after it
+	postings   []posting
+	statements []sentence // those that may state a fact
+	refs       []int32    // for each word, the index of its posting, or noPosting
 }
 
 const noPosting = -1
@@ -50,7 +53,9 @@ type posting struct {
 	shape       text.Shape // of the first use, with Capital only if every use in mid-sentence has it
 	cues        cue
 	rarity      uint8
-	weight      float32
+	// weight is first the sum of the uses, each by the stress of its sentence, and then what weigh
+	// makes of that. It is 0 for a term that is barred, or that the page's bookmark names.
+	weight float32
 }
 
 // termStat is what is known of a term in the conversation being read.
@@ -63,8 +68,8 @@ type termStat struct {
 	secretAt  uint32 // serial of the first page where it is part of a secret
 	speakerAt uint32 // firstSerial of the last conversation where it names a speaker
 	inTitle   bool   // and that name has several words
-	// unusual is 0 until it is looked up in Common, and then holds for every conversation.
-	unusual uint16
+	// information is 0 until it is looked up in Common, and then holds for every conversation.
+	information uint16
 }
 
 // storeWords is the size at which pages move on to fresh memory, so that none is copied for long.
@@ -76,7 +81,9 @@ func (r *reading) read(job Job) {
 	r.firstSerial = r.serial + 1
 	clear(r.pages)
 	r.pages = r.pages[:0]
-	r.store = page{words: r.store.words[:0], turnEnds: r.store.turnEnds[:0], postings: r.store.postings[:0], refs: r.store.refs[:0]}
+	s := &r.store
+	s.words, s.turnEnds, s.refs = s.words[:0], s.turnEnds[:0], s.refs[:0]
+	s.postings, s.statements = s.postings[:0], s.statements[:0]
 	for _, p := range job.Pages {
 		r.pages = append(r.pages, r.readPage(p))
 	}
@@ -100,9 +107,11 @@ func (r *reading) readPage(source segment.Page) page {
 	p := page{Page: source, words: s.words[firstWord:], turnEnds: s.turnEnds[firstTurn:], refs: s.refs[firstWord:]}
 	s.postings = slices.Grow(s.postings, min(len(p.words), storeWords))
 	p.postings = s.postings[firstPosting:]
+	firstStatement := len(s.statements)
 	for i := range p.Turns {
 		r.countTurn(&p, i)
 	}
+	p.statements = s.statements[firstStatement:]
 	s.postings = s.postings[:firstPosting+min(len(p.postings), storeWords)]
 	return p
 }
@@ -206,10 +215,4 @@ func (p *page) wordsOfTurn(turn int) []text.Word {
 func (p *page) turnOf(word int) int {
 	turn, _ := slices.BinarySearch(p.turnEnds, uint32(word+1))
 	return turn
-}
-
-// spelling gives the word at this index as it was written, less an ending such as "'s".
-func (p *page) spelling(word int) string {
-	w := p.words[word]
-	return text.TrimClitic(p.Turns[p.turnOf(word)].Text[w.Start:w.End()])
 }

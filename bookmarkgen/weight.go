@@ -6,116 +6,137 @@ import (
 	"dogear/internal/text"
 )
 
-// The weights of the strategy "distinct".
+// Weights are only multiplied, divided and rooted, and a product is converted to float32 before it
+// is added. That forbids fused multiply-adds, so every processor gives the same bookmarks.
+//
+// These are the weights of the strategy "distinct".
 const (
-	kRepeat      = 0.3
-	kTf          = 1.0
-	kShare       = 0.5
-	kRarity      = 1.0
-	kRarityZero  = 20.0
-	kRarityCap   = 230.0
-	kPairKnown   = 190.0
-	kPairUnknown = 150.0
-	kCommon      = 1.0
-	kCommonBits  = 6.0
-	kPersonal    = 1.3
-	kTemporal    = 1.3
-	kNotableCue  = 1.5
-	kDeterminer  = 1.3
-	kName        = 1.3
-	kHuman       = 1.5
-	kProse       = 2.0
-	kNotable     = 1.5
-	kLight       = 0.3
-	kNumeral     = 0.5
-	kCompound    = 0.8
-	kShort       = 0.5
-	kVerb        = 0.8
-	kHeld        = 0.5
-	kSameTurn    = 0.9
-	kCost        = 0.5
-	kPrice       = 0.3
-	kPairPrice   = 0.3
-	kPhrase      = 0.2
-	kNameJoin    = 0.5
-	kFloor       = 0.03
-	kCut         = 2.0
-	kKnownBond   = 4.0
-	kCommonBond  = 1.0
+	// How much a use counts, by its sentence.
+	stressPersonal  = 1.8
+	stressTemporal  = 2.5
+	stressLongTurn  = 1.6
+	stressRamble    = 0.8
+	stressAssistant = 0.7
+	stressTool      = 0.3
+
+	// How much a term counts as a topic of its page.
+	weightRepeat   = 0.5 // for a further use in one turn
+	weightNoun     = 1.3
+	weightName     = 1.1
+	weightEcho     = 1.3
+	weightFirst    = 1.15
+	weightOnce     = 1.3 // in the whole conversation
+	weightLight    = 0.3
+	weightNumber   = 0.5
+	weightCompound = 0.6
+	weightModifier = 0.9
+	weightHeld     = 0.5 // a term weighs 1 / (1 + this times the bookmarks that name it)
+	maxBurst       = 3.0
+	commonBits     = 6.0 // a term in more than one window of 2^6 loses weight
+
+	// How much a sentence looks like the statement of a fact.
+	statedPersonal    = 1.7
+	statedTemporal    = 1.5
+	statedNotable     = 4.0
+	statedHint        = 2.0
+	statedNumber      = 1.5
+	statedSubject     = 1.7
+	statedLeaning     = 0.75
+	statedEffusive    = 0.5
+	statedRaisedVoice = 0.4
+	statedBrief       = 0.5
+	statedLong        = 0.7
+	statedUnspaced    = 0.3
+	statedAssistant   = 0.5
+	minStated         = 0.5
+
+	// How much a word counts as the point of such a sentence, and what it gains.
+	pointNumber   = 2.0
+	pointNotable  = 1.3
+	pointNoun     = 1.2
+	pointModifier = 0.6
+	pointLight    = 0.2
+	sureFact      = 1.3 // the rating at which a fact gets all of factLift
+	factLift      = 0.3 // as a share of the length of the page's vector of weights
+	factSlack     = 0.6 // a fact rated this close to the page's best gets as much
+
+	// What a phrase gains or loses, as a share of the weight of the term that it grew from.
+	priceToken     = 0.3
+	pricePairToken = 0.5
+	gainName       = 0.5 // for keeping a name, or a number and its unit, together
+	gainNounPhrase = 0.1
+	lossDangling   = 0.2 // for ending in a modifier
+	lossCutShort   = 0.1
+	minWeight      = 0.03 // of the page's best: lighter terms are not worth a keyword
+
+	// The rarity of Chinese pairs. A pair that is no token is less likely to be a word at all.
+	rarityWordPair  = 230.0
+	rarityOtherPair = 150.0
 )
 
-func pow(x, y float32) float32 {
-	switch y {
-	case 1:
-		return x
-	case 0.5:
-		return float32(math.Sqrt(float64(x)))
-	}
-	return float32(math.Pow(float64(x), float64(y)))
-}
-
-// weigh says how well a term tells its page from the others, to someone who will ask about it.
+// weigh turns a term's stressed uses into its weight as a topic: much used on this page, little on
+// the others, in bursts wherever it is used, and rare in the corpus and in the language.
 func (l *Labeller) weigh(p *posting) float32 {
-	if l.namesSpeaker(p) || l.isSecret(p.term, l.serial) {
+	stat := &l.stats[p.term]
+	if l.isSecret(p.term, l.serial) || l.namesSpeaker(p) {
 		return 0
 	}
-	uses := float32(p.turns) + float32(kRepeat*float32(p.uses-p.turns))
-	return pow(uses, kTf) * pow(l.share(p), kShare) * l.specificity(p) * emphasis(p)
+	burst := min(float32(stat.turns)/float32(stat.pages), maxBurst)
+	weight := p.weight * root(rarityOf(p)*root(p.weight*l.share(p))) * burst * l.unusual(p.term)
+	return weight * factor(p.cues&cueNoun != 0, weightNoun) *
+		factor(p.cues&cueName != 0, weightName) *
+		factor(p.cues&cueEcho != 0, weightEcho) *
+		factor(p.cues&cueFirst != 0 && stat.pages > 1, weightFirst) *
+		factor(stat.turns == 1, weightOnce) *
+		factor(p.shape.Has(text.Light), weightLight) *
+		factor(p.shape.Has(text.Digit), weightNumber) *
+		factor(p.shape.Has(text.Compound), weightCompound) *
+		factor(p.shape.Has(text.Modifier), weightModifier)
 }
+
+func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // share is the page's part of the conversation's turns that hold the term.
 func (r *reading) share(p *posting) float32 {
 	return float32(p.turns) / float32(r.stats[p.term].turns)
 }
 
-// specificity is near 0 for a word that everyone uses, in this corpus or anywhere, and near 1 for a rare one.
-func (l *Labeller) specificity(p *posting) float32 {
-	rarity := min(float32(p.rarity), kRarityCap)
-	if p.shape&(text.Unspaced|text.Whole) == text.Unspaced {
-		rarity = kPairUnknown
-		if p.rarity < text.MaxRarity {
-			rarity = kPairKnown
-		}
+// rarityOf is near 0 for the commonest words of a language, and 1 for the rarest.
+func rarityOf(p *posting) float32 {
+	const commonest = 20
+	if p.shape&(text.Unspaced|text.Whole) != text.Unspaced {
+		return float32(max(int(p.rarity)-commonest, commonest/2)) * (1.0 / (text.MaxRarity - commonest))
 	}
-	rarity = max(rarity-kRarityZero, 10) / (kRarityCap - kRarityZero)
-	return pow(rarity, kRarity) * pow(min(float32(l.unusual(p.term)+64)/(256*kCommonBits), 1), kCommon)
+	if p.rarity < text.MaxRarity {
+		return rarityWordPair / text.MaxRarity
+	}
+	return rarityOtherPair / text.MaxRarity
 }
 
-const unheardOf = 32 << 8
+// specificity is near 0 for a word that everyone uses, here or anywhere, and 1 for a rare one.
+func (l *Labeller) specificity(p *posting) float32 { return rarityOf(p) * root(l.unusual(p.term)) }
 
-// unusual is the information, in 256ths of a bit, in finding the term in a window of this corpus.
-func (l *Labeller) unusual(term text.Term) int {
-	stat := &l.stats[term]
-	if stat.unusual == 0 {
-		stat.unusual = unheardOf
-		if windows := l.options.Common.windowsWith(l.lex.TermText(term)); windows > 0 {
-			stat.unusual = uint16(max(1, text.Log2(uint32(l.options.Common.Windows))-text.Log2(uint32(windows))))
-		}
-	}
-	return int(stat.unusual)
+// unusual is near 0 for a term that is all over the corpus, and 1 for one that Common leaves out.
+func (l *Labeller) unusual(term text.Term) float32 {
+	return min(float32(l.information(term))*(1.0/(256*commonBits)), 1)
 }
 
-func emphasis(p *posting) float32 {
-	e := float32(1)
-	for i, f := range [...]float32{kPersonal, kTemporal, kNotableCue, kDeterminer, kName, kHuman, kProse} {
-		if p.cues&(1<<i) != 0 {
-			e *= f
-		}
+const unheardOf = math.MaxUint16
+
+// information is the surprise, in 256ths of a bit, of finding the term in a window of this corpus.
+func (l *Labeller) information(term text.Term) uint16 {
+	if known := l.stats[term].information; known != 0 {
+		return known
 	}
-	if p.shape.Has(text.Notable) {
-		e *= kNotable
+	return l.lookUp(term)
+}
+
+func (l *Labeller) lookUp(term text.Term) uint16 {
+	const least = 64 // a page of nothing but boilerplate still has something to name
+	common, information := l.options.Common, uint16(unheardOf)
+	if windows := common.windowsWith(l.lex.TermText(term)); windows > 0 {
+		information = uint16(least + max(0, text.Log2(uint32(common.Windows))-text.Log2(uint32(windows))))
 	}
-	if p.shape.Has(text.Light) {
-		e *= kLight
-	}
-	if p.shape.Has(text.Numeral) {
-		e *= kNumeral
-	}
-	if p.shape.Has(text.Compound) {
-		e *= kCompound
-	}
-	if p.shape.Has(text.Single) {
-		e *= kShort
-	}
-	return e
+	l.stats[term].information = information
+	return information
 }

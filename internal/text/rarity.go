@@ -27,9 +27,21 @@ func (l *Lexicon) measure(known *spelling, word string) {
 	case known.shape.Has(Compound | Digit):
 	default:
 		folded := strings.ToLower(TrimClitic(word))
-		known.shape |= wordClasses()[folded]
+		known.shape |= wordClasses()[folded] | classOfEnding(folded)
 		known.rarity = rarityOfRank(rankOfWord(folded, l.TermText(known.term)))
 	}
+}
+
+func classOfEnding(word string) Shape {
+	for _, ending := range [...]string{"ly", "ed", "ful", "ous", "able", "ible", "less", "est", "ish"} {
+		if len(word) > len(ending)+3 && strings.HasSuffix(word, ending) {
+			return Modifier
+		}
+	}
+	if last, _ := utf8.DecodeLastRuneInString(word); strings.ContainsRune("다요죠까", last) && len(word) > 6 {
+		return Filler // a Korean verb
+	}
+	return 0
 }
 
 // rankOfWord uses the order in which the vocabulary learnt its tokens as a frequency list of every

@@ -134,14 +134,19 @@ func (l *Lexicon) word(s string, start, end int, opening Shape) Word {
 
 // scanRun appends the character pairs of the unspaced run at s[start:], then its last character.
 func (l *Lexicon) scanRun(dst []Word, s string, start, size int, opening Shape) ([]Word, int) {
+	afterDigit := start > 0 && s[start-1]-'0' < 10
 	for {
 		next := start + size
 		c, nextSize := classAt(s, next)
 		if c != unspaced {
 			return append(dst, l.word(s, start, next, opening)), next
 		}
-		dst = append(dst, l.word(s, start, next+nextSize, opening))
-		start, size, opening = next, nextSize, 0
+		pair := l.word(s, start, next+nextSize, opening)
+		if afterDigit && pair.Rarity == MaxRarity {
+			pair.Shape |= Foreign // it begins with the number's measure word
+		}
+		dst = append(dst, pair)
+		start, size, opening, afterDigit = next, nextSize, 0, false
 	}
 }
 
@@ -197,4 +202,16 @@ func joins(r rune, before, after byte) bool {
 		return before-'0' < 10 && after-'0' < 10
 	}
 	return false
+}
+
+// endOfScript finds where the run of one script that goes on at s[i:] ends.
+func endOfScript(s string, i int, script Script) int {
+	for limit := min(len(s), i+maxWord-2*utf8.UTFMax); i < limit; {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if ScriptOf(r) != script && (r != 'ー' || script != Hiragana) {
+			break
+		}
+		i += size
+	}
+	return i
 }

@@ -26,6 +26,12 @@ type Word struct {
 // End is the offset of the byte after the word.
 func (w Word) End() int { return int(w.Start) + int(w.Size) }
 
+// IsSingle is true of a lone ASCII letter or digit, and of one character of an unspaced script.
+func (w Word) IsSingle() bool { return w.Size == 1 || w.Size <= utf8.UTFMax && w.Shape.Has(Unspaced) }
+
+// IsPair is true of the overlapping words of Chinese, the single one that ends a run included.
+func (w Word) IsPair() bool { return w.Shape&(Unspaced|Whole) == Unspaced }
+
 // HasTerm is false for a run of hiragana, which Scan passes over without interning it.
 func (w Word) HasTerm() bool { return w.Rarity != 0 }
 
@@ -47,7 +53,7 @@ const (
 	Compound                     // joined by punctuation: "ERR_42", "a/b.txt"
 	Notable                      // often states a fact to remember: "allergic", "deadline"
 	Unspaced                     // of a script written without spaces
-	Single                       // one character; in Chinese, the last of its run
+	Modifier                     // an adverb, adjective or participle; of a Function word, one that points back: "it"
 	Whole                        // Unspaced, yet a whole word and not a pair
 	Opening                      // first in its sentence
 )
@@ -57,16 +63,11 @@ func (s Shape) Has(some Shape) bool { return s&some != 0 }
 
 // analyse works out the term and the shape of a word.
 func (l *Lexicon) analyse(word string) spelling {
-	first, size := utf8.DecodeRuneInString(word)
-	var shape Shape
-	if size == len(word) {
-		shape |= Single
-	}
-	if classOf(first) == unspaced {
-		return spelling{term: l.intern(word), shape: shape | Unspaced}
+	if first, _ := utf8.DecodeRuneInString(word); classOf(first) == unspaced {
+		return spelling{term: l.intern(word), shape: Unspaced}
 	}
 	base := TrimClitic(word)
-	shape |= shapeOf(base)
+	shape := shapeOf(base)
 	if shape.Has(Compound) && !isNegation(base) {
 		return spelling{term: l.internCompound(base), shape: shape}
 	}

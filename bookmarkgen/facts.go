@@ -1,0 +1,75 @@
+package bookmarkgen
+
+import "dogear/internal/text"
+
+// raiseFacts adds weight to the words of the page's clearest statements. A fact is often said once
+// and never taken up ("I'm allergic to cashews"), so by its uses alone it would lose to any topic.
+// scale is the length of the page's vector of weights.
+func (l *Labeller) raiseFacts(p *page, scale float32) {
+	var best float32
+	for i := range p.statements {
+		s := &p.statements[i]
+		s.stated *= l.bestPoint(p, s) * square(l.novelty(p, s))
+		best = max(best, s.stated)
+	}
+	full := max(factSlack*best, sureFact)
+	for i := range p.statements {
+		s := &p.statements[i]
+		if rating := min(s.stated/full, 1); rating > negligibleFact {
+			l.lift(p, s, factLift*scale*rating*rating*rating)
+		}
+	}
+}
+
+const negligibleFact = 0.2
+
+func square(x float32) float32 { return x * x }
+
+// lift gives the sentence's point all of the amount, and its other words less.
+func (l *Labeller) lift(p *page, s *sentence, amount float32) {
+	best := l.bestPoint(p, s)
+	for _, ref := range p.refs[s.start:s.end] {
+		if ref != noPosting {
+			use := &p.postings[ref]
+			use.weight += float32(amount * square(l.point(use)/best))
+		}
+	}
+}
+
+// point says how likely a word is to be what a statement is about.
+func (l *Labeller) point(p *posting) float32 {
+	if p.weight == 0 {
+		return 0
+	}
+	return l.specificity(p) *
+		factor(p.shape.Has(text.Digit), pointNumber) *
+		factor(p.shape.Has(text.Notable), pointNotable) *
+		factor(p.cues&cueNoun != 0, pointNoun) *
+		factor(p.shape.Has(text.Modifier), pointModifier) *
+		factor(p.shape.Has(text.Light), pointLight)
+}
+
+func (l *Labeller) bestPoint(p *page, s *sentence) (best float32) {
+	for _, ref := range p.refs[s.start:s.end] {
+		if ref != noPosting {
+			best = max(best, l.point(&p.postings[ref]))
+		}
+	}
+	return best
+}
+
+// novelty is 1 for a sentence whose words are nowhere else in the conversation, and near 0 for one
+// whose words other turns of the page use too: those are named as topics anyway.
+func (l *Labeller) novelty(p *page, s *sentence) float32 {
+	const prior = 0.3
+	novel, all := float32(prior), float32(prior)
+	for _, ref := range p.refs[s.start:s.end] {
+		if ref == noPosting || p.postings[ref].shape.Has(text.Light) {
+			continue
+		}
+		if all++; p.postings[ref].turns == 1 {
+			novel += root(root(l.share(&p.postings[ref])))
+		}
+	}
+	return novel / all
+}

@@ -1,0 +1,87 @@
+package text
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Kana that tell what the kanji before them are.
+const (
+	particleKana = "がをはにのもとでやへ"    // follow a noun
+	nounKana     = "みりびちけめれきえげせべい" // end the stem of a verb, which can serve as a noun: 休み
+	verbKana     = "いうくぐつぶむるっわらりれろみきちけめえんまこ"
+)
+
+// hasKana reports whether s holds a character from U+3040 to U+30FF, but for the middle dot.
+func hasKana(s string) bool {
+	for {
+		at := strings.IndexByte(s, 0xE3)
+		if at < 0 || at+2 >= len(s) {
+			return false
+		}
+		if s[at+1]-0x81 < 3 && !strings.HasPrefix(s[at:], "・") {
+			return true
+		}
+		s = s[at+3:]
+	}
+}
+
+// scanJapanese appends the word at s[start:]. Japanese changes script where a word ends: nouns
+// are runs of kanji or of katakana, and grammar is in hiragana.
+func (l *Lexicon) scanJapanese(dst []Word, s string, start int, opening Shape) ([]Word, int) {
+	first, _ := utf8.DecodeRuneInString(s[start:])
+	script := ScriptOf(first)
+	end := endOfScript(s, start, script)
+	if script == Hiragana {
+		return append(dst, Word{Start: uint32(start), Shape: Unspaced | Whole | Filler | opening, Size: uint8(end - start)}), end
+	}
+	if script == Han {
+		end = endOfVerbalNoun(s, start, end)
+	}
+	w := l.word(s, start, end, opening|Whole)
+	w.Shape &^= Foreign | Light // Chinese particles are ordinary kanji
+	if script == Han && isInflected(w, s[end:]) || script == Katakana && w.IsSingle() {
+		w.Shape |= Filler
+	}
+	return append(dst, w), end
+}
+
+// endOfVerbalNoun takes in the kana of a noun made from a verb: 食べ物, or 夏休み before a particle.
+func endOfVerbalNoun(s string, start, end int) int {
+	const kanjiSize = 3
+	kana, size := utf8.DecodeRuneInString(s[end:])
+	if ScriptOf(kana) != Hiragana || end-start > 4*kanjiSize || !strings.ContainsRune(nounKana, kana) {
+		return end
+	}
+	next, nextSize := utf8.DecodeRuneInString(s[end+size:])
+	switch {
+	case ScriptOf(next) == Han && end-start == kanjiSize && (kana != 'い' || next == '物'):
+		if after, _ := utf8.DecodeRuneInString(s[end+size+nextSize:]); ScriptOf(after) != Han && !strings.ContainsRune(verbKana, after) {
+			return end + size + nextSize
+		}
+	case kana != 'い' && (ScriptOf(next) != Hiragana || strings.ContainsRune(particleKana, next)):
+		return end + size
+	}
+	return end
+}
+
+// isInflected reports whether the kanji of w are the stem of a verb or adjective that rest goes on with.
+func isInflected(w Word, rest string) bool {
+	next, _ := utf8.DecodeRuneInString(rest)
+	if ScriptOf(next) != Hiragana {
+		return false
+	}
+	if w.IsSingle() {
+		return !strings.ContainsRune(particleKana, next)
+	}
+	return strings.ContainsRune(verbKana, next) && !hasAnyPrefix(rest, "って", "くらい", "ぐらい", "みたい", "まで", "いい", "いた", "らしい")
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
