@@ -8,6 +8,7 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -30,14 +31,15 @@ func printJSON[T any](w io.Writer, value T) error {
 	if err != nil {
 		return err
 	}
-	_, err = w.Write(append(line, '\n'))
+	// JSON leaves some control characters raw, and printable spells those as JSON escapes.
+	_, err = io.WriteString(w, printable(string(append(line, '\n'))))
 	return err
 }
 
 // printable spells out the characters that a terminal would obey, so that chat text stays text.
 // Line breaks and tabs pass.
 func printable(s string) string {
-	if !strings.ContainsFunc(s, obeyed) {
+	if !mayBeObeyed(s) {
 		return s
 	}
 	var shown strings.Builder
@@ -49,6 +51,18 @@ func printable(s string) string {
 		}
 	}
 	return shown.String()
+}
+
+// mayBeObeyed is a cheap test, on the first byte of each character that obeyed knows.
+func mayBeObeyed(s string) bool {
+	for i := range len(s) {
+		if b := s[i]; b < ' ' && b != '\n' || b == 0x7f || b == 0xc2 || b == 0xe2 {
+			if r, _ := utf8.DecodeRuneInString(s[i:]); obeyed(r) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func obeyed(r rune) bool {

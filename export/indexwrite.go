@@ -10,6 +10,7 @@ import (
 	"github.com/blevesearch/bleve/v2/document"
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	index "github.com/blevesearch/bleve_index_api"
+	zap "github.com/blevesearch/zapx/v17"
 )
 
 // bleve's cost follows the number of its terms and of its postings, and chats have very many rare
@@ -17,6 +18,11 @@ import (
 // its bucket: the position is its fingerprint and the array positions are its pageList. Hits stay
 // exact to the page. docs/performance.md compares this with a document for each run of pages.
 const wordsField = "words"
+
+func init() {
+	// bleve would reserve room for a hundred more documents as large as the last, and ours is a whole part.
+	zap.NewSegmentBufferNumResultsBump = 0
+}
 
 // analysedField is a field whose terms are known.
 type analysedField struct {
