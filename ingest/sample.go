@@ -90,10 +90,30 @@ func (f *file) excerptCount(most int) int64 {
 		// A place inside a row group is reached only by decoding the pages before it.
 		return int64(min(most, 4))
 	}
-	if probe.decodeText(); !probe.plain || f.head().oneConversation {
+	if probe.decodeText(); !probe.plain || !probe.startsWithSmallRecords() || f.head().oneConversation {
 		return 1
 	}
 	return int64(most)
+}
+
+// startsWithSmallRecords tells a file of many records from one giant record, which every jump
+// would have to read. It uses up the pass.
+func (ps *pass) startsWithSmallRecords() bool {
+	ps.peek(chunkBytes)
+	ps.ended = true
+	split, _ := ps.chooseSplitter(ps.peek(sniffBytes))
+	for found := 0; split != nil; {
+		next, ok := split.next()
+		if !ok || ps.rest == "" {
+			break
+		}
+		if next.problem == nil && next.among != amongOthers {
+			if found++; found == 2 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func readExcerpts(ctx context.Context, excerpts []*excerpt, quota int) error {

@@ -36,7 +36,7 @@ func shapeExamples() []example {
 		{name: "a list a line", text: "[$U,$A]\n[$U]\n", want: "#[$T] #[user:hi]"},
 		{name: "question beside the messages", text: `{"id":"a","question":"hi","answer":"yo","messages":[$U,$A]}`, want: "a[$T]"},
 		{name: "pair with a nested id", text: `{"conversation":{"id":"a"},"prompt":"hi","response":"yo"}`, want: "a+[$T]"},
-		{name: "not chat", text: `{"name":"x","value":"y"}` + "\n" + `{"author":"x","files":["a"]}` + "\n" + `{"ticket_id":1,"customer":"A","agent":"B","about":"a long story"}`, want: "!1 unknown shape !2 unknown shape !3 unknown shape"},
+		{name: "not chat", text: `{"name":"x","value":"y"}` + "\n" + `{"author":"x","files":["a"]}` + "\n" + `{"ticket_id":1,"customer":"A","agent":"B","about":"a long story"}`, want: "!1 unknown shape !2 no text !3 unknown shape"},
 		{name: "two lists", text: `{"chosen":[$U],"rejected":[$A]}`, want: "!1 several lists of messages"},
 		{name: "file of messages", text: "$U\nnot json\n$A\n", want: "in.jsonl[$T] !2 invalid JSON"},
 		{name: "plain id repeats", text: `{"id":1,"role":"user","text":"hi"}` + "\n" + `{"id":1,"role":"assistant","text":"yo"}`, want: "1+[user:hi] 1+[assistant:yo]"},
