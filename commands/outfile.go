@@ -53,6 +53,11 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+func isSpecial(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && !info.Mode().IsRegular()
+}
+
 // writeOutput writes a file whole or not at all. A device, pipe or link is written through instead
 // of being replaced. An empty path writes nothing.
 func writeOutput(path string, fill func(io.Writer) error) error {
@@ -63,7 +68,7 @@ func writeOutput(path string, fill func(io.Writer) error) error {
 	if err := fill(&content); err != nil {
 		return err
 	}
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+	if isSpecial(path) {
 		return os.WriteFile(path, content.Bytes(), 0o666)
 	}
 	return disk.FS{}.WriteFile(path, content.Bytes())

@@ -49,7 +49,7 @@ func runSynth(c *cli.Context) error {
 	if summary.Output == "-" {
 		summary.Output = ""
 	}
-	if summary.Output != "" {
+	if summary.Output != "" && !isSpecial(summary.Output) {
 		summary.ProbesFile = cmp.Or(summary.ProbesFile, strings.TrimSuffix(summary.Output, ".jsonl")+".probes.jsonl")
 	}
 	if err := cmp.Or(checkSynthFlags(c, summary), checkOutputs(c.Args().Slice(), summary.Output, summary.ProbesFile)); err != nil {
@@ -104,15 +104,18 @@ func writeSynth(c *cli.Context, corpus synth.Corpus, summary synthSummary) error
 	if err := cmp.Or(writeOutput(summary.ProbesFile, corpus.WriteProbes), writeOutput(summary.Output, corpus.WriteConversations)); err != nil {
 		return err
 	}
+	if summary.ProbesFile == "" {
+		fmt.Fprintln(c.App.ErrWriter, "the probes were not written; give --probes FILE")
+	}
 	switch {
 	case c.Bool("json"):
 		return printJSON(c.App.Writer, summary)
-	case summary.Output != "":
-		_, err := fmt.Fprintf(c.App.Writer, "conversations: %d in %s\nprobes: %d in %s\n",
-			summary.Conversations, printable(summary.Output), summary.Probes, printable(summary.ProbesFile))
-		return err
+	case summary.Output == "":
+		return corpus.WriteConversations(c.App.Writer)
 	case summary.ProbesFile == "":
-		fmt.Fprintln(c.App.ErrWriter, "the probes were not written; give --probes FILE or -o FILE")
+		return nil
 	}
-	return corpus.WriteConversations(c.App.Writer)
+	_, err := fmt.Fprintf(c.App.Writer, "conversations: %d in %s\nprobes: %d in %s\n",
+		summary.Conversations, printable(summary.Output), summary.Probes, printable(summary.ProbesFile))
+	return err
 }

@@ -12,7 +12,7 @@ import (
 	"dogear/segment"
 )
 
-// NoEviction, as an eviction policy, leaves out the simulator: every page counts as evicted and
+// NoEviction is the policy that leaves out the simulator: every page counts as evicted and
 // every probe is asked at the end.
 const NoEviction = "none"
 
@@ -111,14 +111,14 @@ func (o Options) Validate() error {
 		return errors.New("a perfect reader tells only eviction policies apart; give --eviction")
 	}
 	return cmp.Or(
-		o.Grid.validate(),
+		o.validateGrid(),
 		oneOf("reader", Readers(), o.Reader),
 		oneOf("kind of questions", QuestionKinds(), cmp.Or(o.Questions, plantedQuestions)),
 		oneOf("method", Methods(), o.Methods...),
 	)
 }
 
-func (g Grid) validate() error {
+func (g Grid) validateGrid() error {
 	for _, spec := range g.Pages {
 		if _, err := segment.Parse(spec); err != nil {
 			return err

@@ -77,9 +77,9 @@ func pairedGap(differences []observation, seed int64) *Gap {
 	for _, b := range blocks {
 		total.add(b)
 	}
-	low, high := means[bootstrapDraws/40], means[bootstrapDraws-1-bootstrapDraws/40]
+	low, high := rounded(means[bootstrapDraws/40]), rounded(means[bootstrapDraws-1-bootstrapDraws/40])
 	return &Gap{
-		Estimate: Estimate{Value: rounded(total.sum / total.count), Low: rounded(low), High: rounded(high), N: len(differences)},
+		Estimate: Estimate{Value: rounded(total.sum / total.count), Low: low, High: high, N: len(differences)},
 		Real:     differing >= fewestDiffering && (low > 0 || high < 0),
 	}
 }

@@ -43,7 +43,8 @@ func EachLine(path string, visit func(place ingest.Place, line []byte) error) er
 		lines := bufio.NewReader(r)
 		for place := (ingest.Place{File: path, Line: 1}); ; place.Line++ {
 			line, err := lines.ReadBytes('\n')
-			if err != nil && !errors.Is(err, io.EOF) {
+			last := errors.Is(err, io.EOF)
+			if err != nil && !last {
 				return fmt.Errorf("%s: %w", place, err)
 			}
 			if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
@@ -51,7 +52,7 @@ func EachLine(path string, visit func(place ingest.Place, line []byte) error) er
 					return err
 				}
 			}
-			if err != nil {
+			if last {
 				return nil
 			}
 		}

@@ -35,7 +35,7 @@ func Generate(n int, shape Shape, seed int64) Corpus {
 	var corpus Corpus
 	for i := range n {
 		c := ingest.Conversation{ID: fmt.Sprintf("%s-%03d", shape, i+1), Turns: w.chat(2*w.between(60, 100), shape)}
-		facts := w.plant(c, w.spread(len(c.Turns), w.between(6, 8)), func() bool { return w.dice.IntN(2) == 0 })
+		facts := w.plant(c, w.spread(len(c.Turns), w.between(6, 8)), false)
 		along := w.askSoon
 		if shape == Revisiting {
 			along = w.askAgain

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,6 +14,8 @@ const (
 	DefaultFacts = 1000
 	// turnsPerFact spaces planted facts about a default page apart.
 	turnsPerFact = 20
+	// mostCopies bounds how often one conversation is labelled for the sake of more probes.
+	mostCopies = 4
 )
 
 // Corpus is conversations and the probes about them.
@@ -33,23 +36,34 @@ type Planting struct {
 
 // Plant copies conversations drawn at random and adds facts to the copies: one for every 20 turns,
 // and at most one of each kind. A fact is one sentence at the end of a turn, and is said once.
+// While facts are left, long conversations are copied again, under ids such as "c7#2".
 func Plant(conversations []ingest.Conversation, p Planting) Corpus {
-	w := newWriter(p.Seed)
+	w, taken := newWriter(p.Seed), map[string]bool{}
+	for _, c := range conversations {
+		taken[c.ID] = true
+	}
 	var corpus Corpus
-	for _, i := range w.dice.Perm(len(conversations)) {
-		c := conversations[i]
-		wanted := min(max(1, len(c.Turns)/turnsPerFact), p.Facts-len(corpus.Probes))
-		if wanted <= 0 {
-			break
-		}
-		c.Turns = slices.Clone(c.Turns)
-		lower := func() bool { return p.Buried || w.dice.IntN(2) == 0 }
-		if probes := w.plant(c, w.spots(c.Turns, wanted, p.Buried), lower); len(probes) > 0 {
-			corpus.Conversations = append(corpus.Conversations, c)
-			corpus.Probes = append(corpus.Probes, probes...)
+	for round := range mostCopies {
+		for _, i := range w.dice.Perm(len(conversations)) {
+			c := conversations[i]
+			if round > 0 {
+				c.ID = fmt.Sprint(c.ID, "#", round+1)
+			}
+			room := max(1, len(c.Turns)/turnsPerFact) - round*len(w.Kinds)
+			if n := min(room, p.Facts-len(corpus.Probes)); n > 0 && (round == 0 || !taken[c.ID]) {
+				w.addCopy(&corpus, c, n, p.Buried)
+			}
 		}
 	}
 	return corpus
+}
+
+func (w writer) addCopy(corpus *Corpus, c ingest.Conversation, facts int, buried bool) {
+	c.Turns = slices.Clone(c.Turns)
+	if probes := w.plant(c, w.spots(c.Turns, facts, buried), buried); len(probes) > 0 {
+		corpus.Conversations = append(corpus.Conversations, c)
+		corpus.Probes = append(corpus.Probes, probes...)
+	}
 }
 
 // spots chooses up to n turns, in order, each from another run of 20.
@@ -79,7 +93,7 @@ func userTurns(turns []ingest.Turn, from, to int) (found []int) {
 }
 
 // plant adds a fact of another kind to each of the given turns of c, and returns their probes.
-func (w writer) plant(c ingest.Conversation, spots []int, lower func() bool) (probes []probe.Probe) {
+func (w writer) plant(c ingest.Conversation, spots []int, allLower bool) (probes []probe.Probe) {
 	var said strings.Builder
 	for _, turn := range c.Turns {
 		said.WriteString(strings.ToLower(turn.Text) + "\n")
@@ -91,7 +105,7 @@ func (w writer) plant(c ingest.Conversation, spots []int, lower func() bool) (pr
 			continue
 		}
 		said.WriteString(strings.ToLower(sentence) + "\n")
-		if lower() {
+		if allLower || w.dice.IntN(2) == 0 {
 			sentence = strings.ToLower(sentence)
 		}
 		c.Turns[at].Text += " " + sentence

@@ -2,6 +2,7 @@ package synth
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,5 +79,14 @@ func TestBuriedFactsAreSaidOnceInLowerCaseMidPage(t *testing.T) {
 				t.Errorf("turn %d is %+v", at, turn)
 			}
 		}
+	}
+}
+
+func TestLongConversationIsCopiedForMoreFacts(t *testing.T) {
+	long := ingest.Conversation{ID: "a", Turns: slices.Repeat(chats()[0].Turns, 4)}
+	corpus := Plant([]ingest.Conversation{long, {ID: "a#2"}}, Planting{Facts: 100})
+	checkFacts(t, corpus)
+	if len(corpus.Conversations) != 2 || corpus.Conversations[1].ID != "a#3" || len(corpus.Probes) != 8+4 {
+		t.Errorf("%d facts in %d copies", len(corpus.Probes), len(corpus.Conversations))
 	}
 }
