@@ -20,9 +20,9 @@ func (q *inquiry) keywordsAndExcerpt(page int) string {
 }
 
 // withOffline puts each answered page's offline keywords after the model's one, less those that
-// the model gave to any page.
-func (q *inquiry) withOffline(chosen [][]string) [][]string {
-	offline, proposed := q.offline(), make([][]string, len(chosen))
+// the model gave to any page. chosen starts at the page first.
+func (q *inquiry) withOffline(first int, chosen [][]string) [][]string {
+	offline, proposed := q.offline()[first:first+len(chosen)], make([][]string, len(chosen))
 	q.generator.withLabeller(func(l *Labeller) {
 		l.read(Job{})
 		displaced := map[uint64]bool{}
@@ -33,7 +33,7 @@ func (q *inquiry) withOffline(chosen [][]string) [][]string {
 		}
 		for page, mark := range offline {
 			for _, keyword := range mark.Keywords {
-				if q.states[page] == answered && !displaced[l.ledger.keyOf(keyword)] {
+				if q.states[first+page] == answered && !displaced[l.ledger.keyOf(keyword)] {
 					proposed[page] = append(proposed[page], keyword)
 				}
 			}

@@ -125,52 +125,55 @@ func (g *Generator) labelOffline(strategy string, job Job) (marks []Bookmark) {
 // bookmarks gives every page one. Those that the model left with nothing get offline keywords
 // from what is not taken, and are fallbacks unless it did answer for them.
 func (q *inquiry) bookmarks() []Bookmark {
-	job := Job{ID: q.job.ID, Pages: q.job.Pages, Kept: q.settled()}
+	job := Job{ID: q.job.ID, Pages: q.job.Pages, Kept: q.settled(0, len(q.job.Pages))}
 	if !slices.ContainsFunc(job.Kept, func(mark Bookmark) bool { return len(mark.Keywords) == 0 }) {
 		return job.Kept
 	}
 	marks := q.generator.labelOffline(DefaultStrategy, job)
 	for page, state := range q.states {
-		if state == answered {
+		switch state {
+		case answered:
 			marks[page].Strategy = q.name
-		} else if state == passed {
+		case passed:
 			marks[page].Fallback = true
 		}
 	}
 	return marks
 }
 
-// settled gives the kept bookmarks, and what the rules make of the answers so far. Others are empty.
-func (q *inquiry) settled() []Bookmark {
-	marks := make([]Bookmark, len(q.job.Pages))
-	copy(marks, q.job.Kept)
-	if !slices.Contains(q.states, answered) {
+// settled gives, for the pages from first up to end, the kept bookmarks and what the rules make
+// of the answers so far. The others are empty.
+func (q *inquiry) settled(first, end int) []Bookmark {
+	marks, states := make([]Bookmark, end-first), q.states[first:end]
+	copy(marks, q.job.Kept[min(first, len(q.job.Kept)):])
+	if !slices.Contains(states, answered) {
 		return marks
 	}
-	chosen := q.enforce(q.proposed)
+	job := Job{ID: q.job.ID, Pages: q.job.Pages[first:end], Kept: marks}
+	chosen := q.enforce(job, q.proposed[first:end])
 	if q.base != "" {
-		chosen = q.enforce(q.withOffline(chosen))
+		chosen = q.enforce(job, q.withOffline(first, chosen))
 	}
-	for page, state := range q.states {
+	for i, state := range states {
 		if state == answered {
-			marks[page] = Bookmark{Keywords: chosen[page], Strategy: q.name}
+			marks[i] = Bookmark{Keywords: chosen[i], Strategy: q.name}
 		}
 	}
 	return marks
 }
 
 // enforce applies the rules, and leaves a page empty where no keyword passed them.
-func (q *inquiry) enforce(proposed [][]string) (chosen [][]string) {
+func (q *inquiry) enforce(job Job, proposed [][]string) (chosen [][]string) {
 	q.generator.withLabeller(func(l *Labeller) {
 		for _, keywords := range proposed {
 			for i, keyword := range keywords {
 				keywords[i] = shorten(l.lex, keyword)
 			}
 		}
-		chosen = l.Enforce(q.job, proposed)
+		chosen = l.Enforce(job, proposed)
 	})
 	for page := range chosen {
-		if slices.Contains(placeholders(q.job.Pages[page]), chosen[page][0]) {
+		if slices.Contains(placeholders(job.Pages[page]), chosen[page][0]) {
 			chosen[page] = nil
 		}
 	}

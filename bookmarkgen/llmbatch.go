@@ -9,13 +9,17 @@ func batchRecipe() recipe {
 
 func (q *inquiry) wholePage(page int) string { return q.transcript.whole(page) }
 
-// takenKeywords lists the bookmarks that are settled. In a very long conversation those are the
-// nearest two hundred or so, and the rules catch a repeat of any other.
+// takenKeywords lists the bookmarks that are settled. It looks only so far, or a very long
+// conversation would cost the square of its length. The rules catch a repeat from further away.
 func (q *inquiry) takenKeywords(page, room int) string {
-	const most = 4096
-	marks := q.settled()
-	return q.nearest(takenHeading, page, min(room/5, most), func(other int) string {
-		keywords := marks[other].Keywords
+	const reach = 2 * mostPages
+	first, end := max(0, page-reach), min(len(q.job.Pages), page+reach)
+	marks := q.settled(first, end)
+	return q.nearest(takenHeading, page, room/5, func(other int) string {
+		if other < first || other >= end {
+			return ""
+		}
+		keywords := marks[other-first].Keywords
 		if q.states[other] == passed && q.client.DryRun() {
 			// These are as long as the answer that a real run would have by now.
 			keywords = q.offline()[other].Keywords

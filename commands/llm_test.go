@@ -218,9 +218,7 @@ func callsAfter(n int) func(llmtest.Call) bool {
 	return func(call llmtest.Call) bool { return call.Number > n }
 }
 
-func callsUpTo(n int) func(llmtest.Call) bool {
-	return func(call llmtest.Call) bool { return call.Number <= n }
-}
+func firstCall(call llmtest.Call) bool { return call.Number == 1 }
 
 func callsWith(s string) func(llmtest.Call) bool {
 	return func(call llmtest.Call) bool { return strings.Contains(call.Prompt(), s) }

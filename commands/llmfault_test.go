@@ -28,7 +28,7 @@ func TestPassingFaultsCostOneMoreCall(t *testing.T) {
 		"wrong types":      llmtest.Text(`{"p1": {"a": 1}, "p2": [null]}`),
 	} {
 		t.Run(name, func(t *testing.T) {
-			l := newLabelling(t, when(callsUpTo(1), fault), chatOf("c1", 2))
+			l := newLabelling(t, when(firstCall, fault), chatOf("c1", 2))
 			timeout := time.Minute
 			if fault.Delay > 0 {
 				timeout = time.Second
@@ -57,7 +57,7 @@ func TestWrappedAnswersAreRead(t *testing.T) {
 }
 
 func TestOnlyMissingPagesAreAskedForAgain(t *testing.T) {
-	l := newLabelling(t, when(callsUpTo(1), llmtest.Keywords("p1", "p3", "p5")), chatOf("c1", 5))
+	l := newLabelling(t, when(firstCall, llmtest.Keywords("p1", "p3", "p5")), chatOf("c1", 5))
 	l.index(0)
 	l.wantAll(1, 5)
 	l.wantAsked("p1-p5 p2-p4")
@@ -71,7 +71,7 @@ func TestRefusedOptionsAreLearntOnce(t *testing.T) {
 		switch {
 		case call.ResponseFormat != nil:
 			return llmtest.Error(400, "", fmt.Sprintf("'response_format' of type '%s' is not supported", call.ResponseFormat.Type))
-		case call.MaxTokens > 0:
+		case call.Limit() > 0:
 			return llmtest.Error(400, "unsupported_parameter", "'max_tokens' is not supported. Use 'max_completion_tokens' instead.")
 		case call.MaxCompletionTokens > 0:
 			return llmtest.Error(422, "", "Extra inputs are not permitted: max_completion_tokens")
@@ -86,7 +86,7 @@ func TestRefusedOptionsAreLearntOnce(t *testing.T) {
 }
 
 func TestSchemaOutlivesARefusalOfItsBounds(t *testing.T) {
-	l := newLabelling(t, when(callsUpTo(1), llmtest.Error(400, "", "Invalid schema for response_format: 'maxLength' is not permitted.")), chatOf("c1", 2))
+	l := newLabelling(t, when(firstCall, llmtest.Error(400, "", "Invalid schema for response_format: 'maxLength' is not permitted.")), chatOf("c1", 2))
 	l.index(0, "--model", "gpt-5-mini")
 	l.wantAll(1, 2)
 	l.wantCalls(2)
@@ -135,14 +135,14 @@ func TestSmallContextShrinksTheWindow(t *testing.T) {
 }
 
 func TestCutOffAnswerKeepsItsWholePages(t *testing.T) {
-	l := newLabelling(t, when(callsUpTo(1), llmtest.Response{Content: `{"p1": ["model p1"], "p2": ["model p2"], "p3": ["mod`, Finish: "length"}), chatOf("c1", 8))
+	l := newLabelling(t, when(firstCall, llmtest.Response{Content: `{"p1": ["model p1"], "p2": ["model p2"], "p3": ["mod`, Finish: "length"}), chatOf("c1", 8))
 	l.index(0)
 	l.wantAll(1, 8)
 	l.wantAsked("p1-p8 p3-p6 p7-p8")
 }
 
 func TestThinkingModelGetsRoom(t *testing.T) {
-	short := func(call llmtest.Call) bool { return call.MaxTokens < 3000 }
+	short := func(call llmtest.Call) bool { return call.Limit() < 3000 }
 	l := newLabelling(t, when(short, llmtest.Response{Content: "<think>Let me see", Finish: "length"}), chatOf("c1", 2))
 	l.index(0)
 	l.wantAll(1, 2)

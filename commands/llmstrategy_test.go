@@ -149,7 +149,7 @@ func TestLongConversationGoesInWindows(t *testing.T) {
 	var pages []string
 	for i, call := range l.Calls() {
 		prompt := call.Prompt()
-		if size := text.CountTokens(prompt) + call.MaxTokens; size > context {
+		if size := text.CountTokens(prompt) + call.Limit(); size > context {
 			t.Errorf("call %d takes %d tokens", i+1, size)
 		}
 		if i > 0 && !strings.Contains(prompt, "model "+pages[len(pages)-1]+"\n") {

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -71,8 +72,9 @@ func (c *cache) read(name string) (Reply, bool) {
 	return Reply{message, stored.CutOff, stored.PromptTokens, stored.CompletionTokens}, err == nil
 }
 
-// write makes a reply durable, and reports whether it was new.
-func (c *cache) write(id string, reply Reply) (fresh bool, err error) {
+// write makes a reply durable, and reports whether it was new. It calls written before the slow
+// part, the syncs: from then on the reply outlives a kill, though not yet a power loss.
+func (c *cache) write(id string, reply Reply, written func()) (fresh bool, err error) {
 	if c.dir == "" || c.readOnly {
 		return false, nil
 	}
@@ -86,12 +88,35 @@ func (c *cache) write(id string, reply Reply) (fresh bool, err error) {
 			return nil, nil
 		}
 		fresh = true
-		return nil, writeSealed(c.fs, filepath.Join(c.folder(id), name+extension), stored)
+		return nil, writeSealed(beforeFileSync(c.fs, written), filepath.Join(c.folder(id), name+extension), stored)
 	})
 	if err != nil {
 		return false, fmt.Errorf("keeping the model's reply: %w", err)
 	}
 	return fresh, nil
+}
+
+func beforeFileSync(files disk.FS, call func()) disk.FS {
+	return disk.FS{Before: func(op disk.Op, paths ...string) error {
+		if op == disk.Sync && strings.HasSuffix(paths[0], disk.TempSuffix) {
+			call()
+		}
+		if files.Before == nil {
+			return nil
+		}
+		return files.Before(op, paths...)
+	}}
+}
+
+// rescue finishes the write of a reply that a kill caught whole under its temporary name.
+func (c *cache) rescue(temp string) error {
+	if _, err := readSealed[storedReply](temp); err != nil {
+		return c.fs.RemoveAll(temp)
+	}
+	if err := c.fs.Sync(temp); err != nil {
+		return err
+	}
+	return cmp.Or(c.fs.Rename(temp, strings.TrimSuffix(temp, disk.TempSuffix)), c.fs.Sync(filepath.Dir(temp)))
 }
 
 func tagOf(name string) string {
@@ -104,10 +129,15 @@ func (c *cache) list(key string) ([]Stored, error) {
 	names, err := c.names(key)
 	var replies []Stored
 	for _, name := range names {
-		if name, whole := strings.CutSuffix(name, extension); whole && tagOf(name) != "" {
-			if reply, ok := c.read(name); ok {
-				replies = append(replies, Stored{tagOf(name), reply})
-			}
+		if tagOf(name) == "" {
+			continue
+		}
+		if strings.HasSuffix(name, disk.TempSuffix) && !c.readOnly {
+			err = cmp.Or(err, c.rescue(filepath.Join(c.folder(key), name)))
+		}
+		stem, _, _ := strings.Cut(name, extension)
+		if reply, ok := c.read(stem); ok {
+			replies = append(replies, Stored{tagOf(name), reply})
 		}
 	}
 	return replies, err

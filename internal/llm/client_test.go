@@ -112,6 +112,25 @@ func TestReplyThatCannotBeKeptIsNotUsed(t *testing.T) {
 	}
 }
 
+func TestReplyOutlivesAKillBeforeItsSync(t *testing.T) {
+	server := llmtest.New(t, echo)
+	killed := disk.FS{Before: func(op disk.Op, paths ...string) error {
+		if op == disk.Sync && strings.HasSuffix(paths[0], disk.TempSuffix) {
+			return errors.New("killed")
+		}
+		return nil
+	}}
+	dir, request := t.TempDir(), question("c", "hello")
+	request.Tag = "t"
+	if _, err := newClient(t, Config{BaseURL: server.URL, CacheDir: dir, FS: killed}).Chat(t.Context(), request); err == nil {
+		t.Fatal("the write was not stopped")
+	}
+	stored, err := newClient(t, Config{BaseURL: server.URL, CacheDir: dir}).Stored("c")
+	if files := filesUnder(t, dir); err != nil || len(stored) != 1 || stored[0].Text() != "hello" || filepath.Ext(files[0]) != extension {
+		t.Errorf("%v in %v: %v", stored, files, err)
+	}
+}
+
 func TestVerifyFindsEveryChangedByte(t *testing.T) {
 	server := llmtest.New(t, echo)
 	config := Config{BaseURL: server.URL, CacheDir: t.TempDir()}

@@ -52,7 +52,7 @@ func (d dialect) body(r Request) openai.ChatCompletionRequest {
 		body.Temperature = temperature
 	}
 	if d.limit == maxTokens {
-		body.MaxTokens = r.MaxTokens
+		body.MaxTokens = r.MaxTokens //nolint:staticcheck // deprecated by OpenAI, but the only limit that Ollama heeds
 	} else if d.limit == maxCompletionTokens && r.MaxTokens > 0 {
 		body.MaxCompletionTokens = r.MaxTokens + reasoningTokens
 	}
@@ -128,7 +128,7 @@ func (s *dialects) learn(r Request, used dialect, refusal *serverError) bool {
 
 // knownByName starts the reasoning models that go-openai knows in the dialect that it demands for them.
 func knownByName(model string) dialect {
-	err := openai.NewReasoningValidator().Validate(openai.ChatCompletionRequest{Model: model, MaxTokens: 1})
+	err := openai.NewReasoningValidator().Validate(dialect{}.body(Request{Model: model, MaxTokens: 1}))
 	if errors.Is(err, openai.ErrReasoningModelMaxTokensDeprecated) {
 		return dialect{limit: maxCompletionTokens, noTemperature: true}
 	}

@@ -114,7 +114,7 @@ func (c *Client) takeResult(r result, writers *errgroup.Group) {
 	writers.Go(func() (err error) {
 		fresh := true
 		if failure == nil {
-			fresh, err = c.cache.write(r.ID, reply)
+			fresh, err = c.cache.write(r.ID, reply, func() {})
 		}
 		if fresh {
 			c.meter.paid(promptTokens, completionTokens(reply))

@@ -37,8 +37,8 @@ func (c *Client) send(ctx context.Context, call call) (Reply, error) {
 	return Reply{}, c.gate.stop(ctx, err)
 }
 
-// try makes one HTTP call. The reply is written after the call's slot is free, so that the disk
-// does not slow the server, but before its pass ends, so that a stop waits for it.
+// try makes one HTTP call. Its slot is freed once the reply would outlive a kill, so that a kill
+// loses no more calls than there are slots and syncs do not slow the server. A stop waits for the syncs too.
 func (c *Client) try(ctx context.Context, call call) (Reply, error) {
 	pass, err := c.gate.enter(ctx, func() int { return c.mostTokens(call) })
 	if err != nil {
@@ -52,12 +52,11 @@ func (c *Client) try(ctx context.Context, call call) (Reply, error) {
 	if err != nil {
 		return Reply{}, c.classify(call.Request, used, err)
 	}
-	pass.freeSlot()
 	c.health.answered()
 	reply, err := c.replyOf(response)
 	pass.spent = c.meter.paid(cmp.Or(reply.PromptTokens, call.promptTokens), completionTokens(reply))
 	if err == nil && (call.Useful == nil || call.Useful(reply)) {
-		_, err = c.cache.write(call.id, reply)
+		_, err = c.cache.write(call.id, reply, pass.freeSlot)
 	}
 	return reply, err
 }

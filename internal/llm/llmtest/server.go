@@ -38,6 +38,9 @@ func (c Call) Prompt() string {
 	return prompt.String()
 }
 
+// Limit is the request's max_tokens.
+func (c Call) Limit() int { return c.MaxTokens } //nolint:staticcheck // deprecated, yet sent
+
 // Pages lists the page keys, such as "p3", that a labelling request asks for.
 func (c Call) Pages() []string {
 	last := c.Messages[len(c.Messages)-1].Content
