@@ -108,7 +108,7 @@ func zipped(name, text string) string {
 
 func asParquet[T any](rows []T) string {
 	var out bytes.Buffer
-	must(0, parquet.Write(&out, rows, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1700)))
+	must(0, parquet.Write(&out, rows, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1700), parquet.PageBufferSize(16<<10)))
 	return out.String()
 }
 
@@ -258,5 +258,38 @@ func BenchmarkRead(b *testing.B) {
 				readAll(b, Options{}, name)
 			}
 		})
+	}
+}
+
+func TestParquetTypes(t *testing.T) {
+	type row struct {
+		Ticket   uint64            `parquet:"Ticket ID"`
+		Sender   int64             `parquet:"sender,decimal(2:18)"`
+		Text     []byte            `parquet:"text"`
+		Sent     int64             `parquet:"sent,timestamp(nanosecond:local)"`
+		Metadata map[string]string `parquet:"metadata"`
+		Vector   []float32         `parquet:"vector,list"`
+	}
+	const sent = 1772355900e9
+	inFolder(t, map[string]string{"in.parquet": asParquet([]row{
+		{1<<64 - 1, 700, []byte("hi"), sent, nil, []float32{1}},
+		{1, 700, []byte("psst"), sent, map[string]string{"private": "true"}, nil},
+		{1, 700, []byte("caf\xe9"), sent, nil, nil},
+	})})
+	got := outcome(readAll(t, Options{Timezone: "+01:00"}, "in.parquet"))
+	if want := "18446744073709551615+[7@03-01T08.05:hi] !3 invalid encoding -internal note 1"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestShapesOfFiles(t *testing.T) {
+	inFolder(t, map[string]string{"in.csv.gz": gzipped("Chat ID;From;Text\n1;A;hi\n")})
+	in := must(Open(t.Context(), []string{"in.csv.gz"}, Options{}))
+	defer in.Close()
+	for chunk, err := range in.Chunks(t.Context()) {
+		must(chunk, err).Parse()
+	}
+	if got, want := fmt.Sprint(in.Shapes()), "[in.csv.gz: CSV (gzip), a message a row; id=Chat ID speaker=From text=Text]"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

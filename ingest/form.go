@@ -59,7 +59,7 @@ func (p *parser) formOfList(list *node, depth int) form {
 
 // ownForm judges an object by its known fields, without searching the others.
 func (p *parser) ownForm(f *fields, depth int) form {
-	if specialShapeOf(f) != nil {
+	if isSpecial(f) {
 		return formConversation
 	}
 	prompt, _ := f.pair()
@@ -137,7 +137,7 @@ func (p *parser) isMessage(element, list *node, depth int) (is, sure bool) {
 	}
 	var f fields
 	p.gather(&f, element)
-	if specialShapeOf(&f) != nil || !isOpening(&f) && p.messagesOf(&f, depth+1) != nil {
+	if isSpecial(&f) || !isOpening(&f) && p.messagesOf(&f, depth+1) != nil {
 		return false, true
 	}
 	prompt, _ := f.pair()

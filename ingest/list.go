@@ -179,7 +179,12 @@ func (s *parties) hear(turn *Turn) {
 func (s *parties) systemAnswers() bool { return s.replied && !s.rival }
 
 func isNickname(speaker string) bool {
-	return fold(speaker) == "developer" || fold(speaker) == "system" && !strings.EqualFold(speaker, "system")
+	return fold(speaker) == "developer" || isVariedSystem(speaker)
+}
+
+// isVariedSystem reports what chat rooms make of a nickname that is taken.
+func isVariedSystem(speaker string) bool {
+	return len(speaker) > len("system") && strings.EqualFold(strings.Trim(speaker, "_-|^`"), "system")
 }
 
 func isSystem(turn Turn) bool { return turn.Role == roleSystem }

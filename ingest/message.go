@@ -50,7 +50,9 @@ func (p *parser) readFields(f *fields) *Reject {
 		return problem
 	}
 	turn.ID = p.messageID(f)
-	p.texts++
+	if p.texts++; p.scout != nil {
+		p.scout.sawExtras(f.of)
+	}
 	if prompt != nil {
 		return p.readPair(f, turn, prompt, response)
 	}
@@ -72,14 +74,14 @@ func (p *parser) leftOut(f *fields, said sense) (skip, bool) {
 }
 
 // withoutText decides about a message that has no field for its text. Exports leave null
-// fields out, so it is empty, unless it holds prose under a name that is not known.
+// fields out, so it is empty, unless it has a string under a name that messages with text lack.
 func (p *parser) withoutText(f *fields) *Reject {
 	if f.at[fieldKind] != nil && !f.hasSpeaker() {
 		p.skips[skipEvent]++
 		return nil
 	}
 	for c := range f.of.children() {
-		if c.name.field == fieldNone && holdsProse(c) && p.rules.pathOf(fieldText) == nil {
+		if c.name.field == fieldNone && p.rules.pathOf(fieldText) == nil && p.mayBeText(f, c) {
 			return noText(f.of)
 		}
 	}
@@ -87,6 +89,12 @@ func (p *parser) withoutText(f *fields) *Reject {
 		p.skips[skipEmptyMessage]++
 	}
 	return nil
+}
+
+// mayBeText judges a member whose name is not known. Events have types, and words of their own.
+func (p *parser) mayBeText(f *fields, member *node) bool {
+	isWord := member.isString() && !member.blank() && f.at[fieldKind] == nil && !member.name.looksLikeID()
+	return (isWord || holdsProse(member)) && !p.fileHead().extras[member.name.text]
 }
 
 func holdsProse(n *node) bool {

@@ -54,7 +54,10 @@ func (n *node) children() iter.Seq[*node] {
 			return
 		}
 		tree := unsafe.Slice(n, n.size)
-		for i := 1; i < len(tree) && yield(&tree[i]); i += int(tree[i].size) {
+		for i := 1; i < len(tree); i += int(tree[i].size) {
+			if !yield(&tree[i]) {
+				return
+			}
 		}
 	}
 }

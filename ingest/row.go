@@ -13,6 +13,9 @@ func (p *parser) readRow(f *fields, s scope) {
 	if problem == nil {
 		problem = p.readFields(f)
 	}
+	if len(p.turns) == 1 && isSystem(p.turns[0]) && isVariedSystem(p.turns[0].Speaker) {
+		p.turns[0].Role = Unknown
+	}
 	if p.scout != nil {
 		p.scout.sawRow(id, p.turns)
 	}
@@ -20,16 +23,13 @@ func (p *parser) readRow(f *fields, s scope) {
 		p.settleSystem(p.scout == nil && p.file.systemAnswers(id, p.turns[i].Speaker))
 	}
 	for i := range p.turns {
-		if p.turns[i].ID == id && f.at[fieldMessageID] == nil && p.idCopiesConversation() {
+		if p.turns[i].ID == id && f.at[fieldMessageID] == nil && p.fileHead().messageIDsRepeat {
 			p.turns[i].ID = ""
 		}
 	}
 	p.describe("a message a row", f, nil)
 	p.finish(Record{ID: id, Row: true}, p.groupField(f, s), problem)
 }
-
-// idCopiesConversation reports a file whose plain ids repeat within a conversation, and so are no message's.
-func (p *parser) idCopiesConversation() bool { return p.fileHead().messageIDsRepeat }
 
 // readUnnamed reads a message or a pair that has no field for a conversation.
 func (p *parser) readUnnamed(f *fields, s scope) {

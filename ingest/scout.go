@@ -24,8 +24,11 @@ type head struct {
 	// doubt is set if such a file may well be several conversations.
 	doubt *Reject
 	// plainIDNames is set if the messages' "id" repeats, and so names their conversation.
-	plainIDNames     bool
+	plainIDNames bool
+	// messageIDsRepeat is set if the rows' "id" is only a copy of their conversation's.
 	messageIDsRepeat bool
+	// extras holds the unknown names in messages that have a text.
+	extras map[string]bool
 	// found says which of the user's paths were met, and fields lists what the first record has.
 	found  [len(mappedFields)]bool
 	fields string
@@ -103,6 +106,17 @@ func (s *scout) doubtOneConversation() *Reject {
 		}
 	}
 	return nil
+}
+
+func (s *scout) sawExtras(message *node) {
+	if s.extras == nil {
+		s.extras = map[string]bool{}
+	}
+	for member := range message.children() {
+		if member.name.field == fieldNone && len(s.extras) < 256 {
+			s.extras[member.name.text] = true
+		}
+	}
 }
 
 func (s *scout) sawWhole(row bool) {

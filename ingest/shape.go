@@ -5,29 +5,35 @@ import "cmp"
 // specialShape is a kind of record that the tables of names cannot describe.
 type specialShape struct {
 	name string
-	is   func(f *fields) bool
 	// read adds the record's turns to the parser's.
 	read func(p *parser, f *fields) *Reject
 	// row is set if a record is only a piece of its conversation.
 	row bool
 }
 
-func specialShapeOf(f *fields) *specialShape {
-	if f.at[fieldMessages] == nil && f.at[fieldTree] == nil {
-		return nil
+// specialShapeOf is the table of such shapes. It gives the zero value for any other record.
+func specialShapeOf(f *fields) specialShape {
+	switch {
+	case isChatGPT(f):
+		return specialShape{"ChatGPT export", (*parser).readChatGPT, false}
+	case isIntercom(f):
+		return specialShape{"Intercom", (*parser).readIntercom, false}
+	case isLoCoMo(f):
+		return specialShape{"LoCoMo", (*parser).readLoCoMo, false}
+	case isPage(f):
+		return specialShape{"dogear pages", (*parser).readPage, true}
 	}
-	for _, shape := range [...]specialShape{
-		{"ChatGPT export", isChatGPT, (*parser).readChatGPT, false},
-		{"Intercom", isIntercom, (*parser).readIntercom, false},
-		{"LoCoMo", isLoCoMo, (*parser).readLoCoMo, false},
-		{"dogear pages", isPage, (*parser).readPage, true},
-	} {
-		if shape.is(f) {
-			found := shape
-			return &found
-		}
-	}
-	return nil
+	return specialShape{}
+}
+
+func isSpecial(f *fields) bool { return specialShapeOf(f).read != nil }
+
+// readSpecial takes f by value, which keeps the fields of all other records off the heap.
+func (p *parser) readSpecial(f fields, s scope) {
+	shape := specialShapeOf(&f)
+	problem := cmp.Or(f.problem(), shape.read(p, &f))
+	p.describe(shape.name, &f, nil)
+	p.finishWhole(&f, s, shape.row, problem)
 }
 
 // scope is what a record inherits from the values around it.
@@ -74,10 +80,8 @@ func (p *parser) readElements(list *node, s scope) {
 func (p *parser) readObject(v *node, s scope) {
 	var f fields
 	p.gather(&f, v)
-	if shape := specialShapeOf(&f); shape != nil {
-		problem := cmp.Or(f.problem(), shape.read(p, &f))
-		p.describe(shape.name, &f, nil)
-		p.finishWhole(&f, s, shape.row, problem)
+	if isSpecial(&f) {
+		p.readSpecial(f, s)
 		return
 	}
 	switch p.ownForm(&f, s.depth) {

@@ -48,7 +48,8 @@ func (w *window) grow() bool {
 
 // peek gives the next n bytes, or all that are left.
 func (w *window) peek(n int) string {
-	for len(w.rest) < n && w.grow() {
+	for len(w.rest) < n && !w.ended {
+		w.grow()
 	}
 	return w.rest[:min(n, len(w.rest))]
 }
