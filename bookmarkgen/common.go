@@ -66,7 +66,7 @@ type learner struct {
 func (l *learner) learn(c ingest.Conversation, number int32) {
 	l.read(Job{Pages: windowsOf(c.Turns, l.job.Pages[:0])})
 	for i := range c.Turns {
-		l.noteSpeaker(c.Turns, i)
+		l.noteSpeaker(c.Turns[i].Speaker)
 	}
 	l.windows += len(l.pages)
 	l.tallies = append(l.tallies, make([]tally, len(l.stats)-len(l.tallies))...)

@@ -24,7 +24,7 @@ func (r *reading) countTurn(p *page, turn int) {
 		size, signs := firstSentence(p.words[start:end])
 		s := sentence{uint32(start), uint32(start + size), signs.stated(&p.Turns[turn], p.words[start:start+size])}
 		if s.stated >= minStated {
-			r.store.statements = append(r.store.statements, s)
+			p.statements = append(p.statements, s)
 		}
 		r.countSentence(p, turn, s, skipped, signs.stress(&p.Turns[turn], size))
 		start += size

@@ -1,8 +1,6 @@
 package bookmarkgen
 
-import (
-	"slices"
-)
+import "slices"
 
 const (
 	// minKeywordTokens is a word of one token and the comma after it.
@@ -15,7 +13,7 @@ const (
 type contest struct {
 	pages      queue // by the weight of their best remaining term
 	contenders []contender
-	seeds      queue // the memory that the contenders' queues are cut from
+	seeds      block[ranked] // the memory that the contenders' queues are cut from
 	phrases    []phrase
 }
 
@@ -75,16 +73,13 @@ func (l *Labeller) contenderOf(p *page) contender {
 
 // queueOf orders the postings that have any weight.
 func (c *contest) queueOf(postings []posting) queue {
-	if len(c.seeds) > storeWords {
-		c.seeds = nil
-	}
-	start := len(c.seeds)
+	seeds := queue(c.seeds.room(len(postings)))
 	for i := range postings {
 		if weight := postings[i].weight; weight > 0 {
-			c.seeds = append(c.seeds, rank(weight, i))
+			seeds = append(seeds, rank(weight, i))
 		}
 	}
-	seeds := c.seeds[start:]
+	c.seeds.keep(seeds)
 	seeds.init()
 	return seeds
 }

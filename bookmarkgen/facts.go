@@ -9,7 +9,11 @@ func (l *Labeller) raiseFacts(p *page, scale float32) {
 	var best float32
 	for i := range p.statements {
 		s := &p.statements[i]
-		s.stated *= l.bestPoint(p, s) * square(l.novelty(p, s))
+		if s.stated *= square(l.novelty(p, s)); s.stated*pointNumber > negligibleFact*sureFact {
+			s.stated *= l.bestPoint(p, s)
+		} else {
+			s.stated = 0
+		}
 		best = max(best, s.stated)
 	}
 	full := max(factSlack*best, sureFact)
@@ -21,7 +25,8 @@ func (l *Labeller) raiseFacts(p *page, scale float32) {
 	}
 }
 
-const negligibleFact = 0.2
+// negligibleFact is a rating whose lift would change nothing.
+const negligibleFact = 0.3
 
 func square(x float32) float32 { return x * x }
 

@@ -2,9 +2,7 @@ package bookmarkgen
 
 import (
 	"slices"
-	"strings"
 
-	"dogear/ingest"
 	"dogear/internal/text"
 	"dogear/segment"
 )
@@ -20,7 +18,9 @@ type reading struct {
 	serial, firstSerial uint32
 	focused             *page
 	// foreign is set once a turn of the conversation is clearly not in English.
-	foreign  bool
+	foreign bool
+	// speakers holds some of the names already noted in this conversation.
+	speakers [32]string
 	sitting  int
 	lastTime ingest.Time
 
@@ -28,7 +28,7 @@ type reading struct {
 	spans    []text.Span
 	scratch  []text.Word
 	found    []*posting
-	store    page // the memory that the pages' slices are cut from
+	store    store
 }
 
 // page is a segment.Page that has been read.
@@ -72,18 +72,14 @@ type termStat struct {
 	information uint16
 }
 
-// storeWords is the size at which pages move on to fresh memory, so that none is copied for long.
-const storeWords = 1 << 18
-
 func (r *reading) read(job Job) {
 	r.job, r.foreign = job, false
 	r.detector = text.Detector{Kinds: text.Secrets | text.Contacts}
 	r.firstSerial = r.serial + 1
 	clear(r.pages)
+	clear(r.speakers[:])
 	r.pages = r.pages[:0]
-	s := &r.store
-	s.words, s.turnEnds, s.refs = s.words[:0], s.turnEnds[:0], s.refs[:0]
-	s.postings, s.statements = s.postings[:0], s.statements[:0]
+	r.store.reset()
 	for _, p := range job.Pages {
 		r.pages = append(r.pages, r.readPage(p))
 	}
@@ -91,29 +87,30 @@ func (r *reading) read(job Job) {
 
 func (r *reading) readPage(source segment.Page) page {
 	r.serial++
-	s := &r.store
-	if len(s.words) > storeWords {
-		*s = page{}
+	s, p := &r.store, page{Page: source}
+	p.words, p.turnEnds = s.words.room(mostWords(source)), s.turnEnds.room(len(p.Turns))
+	for i := range p.Turns {
+		turn, start := &p.Turns[i], len(p.words)
+		r.noteSpeaker(turn.Speaker)
+		p.words = r.scan(p.words, turn.Text)
+		p.turnEnds = append(p.turnEnds, uint32(len(p.words)))
+		r.noteSecrets(turn.Text, p.words[start:])
 	}
-	firstWord, firstTurn, firstPosting := len(s.words), len(s.turnEnds), len(s.postings)
-	for i := range source.Turns {
-		r.noteSpeaker(source.Turns, i)
-		start := len(s.words)
-		s.words = r.scan(s.words, source.Turns[i].Text)
-		s.turnEnds = append(s.turnEnds, uint32(len(s.words)-firstWord))
-		r.noteSecrets(source.Turns[i].Text, s.words[start:])
-	}
-	s.refs = slices.Grow(s.refs, len(s.words)-firstWord)[:len(s.words)]
-	p := page{Page: source, words: s.words[firstWord:], turnEnds: s.turnEnds[firstTurn:], refs: s.refs[firstWord:]}
-	s.postings = slices.Grow(s.postings, min(len(p.words), storeWords))
-	p.postings = s.postings[firstPosting:]
-	firstStatement := len(s.statements)
+	p.refs = slices.Grow(s.refs.room(len(p.words)), len(p.words))[:len(p.words)]
+	p.postings, p.statements = s.postings.room(len(p.words)), s.statements.room(len(p.words))
 	for i := range p.Turns {
 		r.countTurn(&p, i)
 	}
-	p.statements = s.statements[firstStatement:]
-	s.postings = s.postings[:firstPosting+min(len(p.postings), storeWords)]
+	s.keep(&p)
 	return p
+}
+
+// mostWords counts on a word and what follows it taking at least two bytes.
+func mostWords(p segment.Page) (words int) {
+	for i := range p.Turns {
+		words += len(p.Turns[i].Text)/2 + 1
+	}
+	return words
 }
 
 // scan is Lexicon.Scan that also makes room for the terms it adds.
@@ -124,58 +121,6 @@ func (r *reading) scan(dst []text.Word, s string) []text.Word {
 	}
 	return dst
 }
-
-// noteSecrets bars the words of each secret from the whole conversation, since the same value may
-// stand elsewhere without the context that gave it away.
-func (r *reading) noteSecrets(turn string, words []text.Word) {
-	r.spans = r.detector.Find(r.spans[:0], turn)
-	for _, span := range r.spans {
-		for ; len(words) > 0 && int(words[0].Start) < span.End; words = words[1:] {
-			if w := words[0]; w.End() > span.Start && w.HasTerm() && !r.isSecret(w.Term, r.serial) {
-				r.stats[w.Term].secretAt = r.serial
-			}
-		}
-	}
-}
-
-// isSecret reports whether term is part of a secret on a page up to the one with this serial.
-func (r *reading) isSecret(term text.Term, upTo uint32) bool {
-	at := r.stats[term].secretAt
-	return r.firstSerial <= at && at <= upTo
-}
-
-func (r *reading) noteSpeaker(turns []ingest.Turn, i int) {
-	name := turns[i].Speaker
-	if i > 0 && name == turns[i-1].Speaker || i > 1 && name == turns[i-2].Speaker || isRoleName(name) {
-		return
-	}
-	r.scratch = r.scan(r.scratch[:0], name)
-	for _, w := range r.scratch {
-		if w.HasTerm() {
-			stat := &r.stats[w.Term]
-			stat.inTitle = strings.Contains(name, " ") && (stat.inTitle || stat.speakerAt != r.firstSerial)
-			stat.speakerAt = r.firstSerial
-		}
-	}
-}
-
-func isRoleName(speaker string) bool {
-	for _, role := range [...]string{"user", "assistant", "system", "tool", "agent", "customer", "human", "bot", "model", "admin", "support", "client"} {
-		if len(speaker) == len(role) && strings.EqualFold(speaker, role) {
-			return true
-		}
-	}
-	return false
-}
-
-// namesSpeaker is false for the everyday use of a word of a title, as "project" is of "Project Manager".
-func (r *reading) namesSpeaker(p *posting) bool {
-	stat := &r.stats[p.term]
-	return stat.speakerAt == r.firstSerial && (!stat.inTitle || p.shape.Has(text.Capital|text.Unspaced) || p.rarity > titleRarity)
-}
-
-// titleRarity is the most that a word of a speaker's name may have and still pass for an everyday one.
-const titleRarity = 150
 
 // focus lets postingsOf answer for the page at this index.
 func (r *reading) focus(index int) {

@@ -14,7 +14,7 @@ type sentence struct {
 
 // signs is what the words of a sentence have between them, by the kind of word.
 type signs struct {
-	all, function, vague, content text.Shape
+	all, function, vague, content, personal text.Shape
 }
 
 // Lengths of a sentence in words, and of a turn in bytes.
@@ -34,6 +34,7 @@ func firstSentence(words []text.Word) (size int, s signs) {
 		size++
 		s.all |= w.Shape
 		s.function |= onlyIf(w.Shape.Has(text.Function), w.Shape)
+		s.personal |= onlyIf(w.Shape.Has(text.Personal), w.Shape)
 		s.vague |= onlyIf(w.Shape.Has(text.Filler|text.Light), w.Shape)
 		s.content |= onlyIf(!w.Shape.Has(text.Function|text.Filler|text.Light), w.Shape)
 	}
@@ -52,6 +53,7 @@ func onlyIf(holds bool, shape text.Shape) text.Shape {
 // said of themselves, about events, and about what was set out at length.
 func (s signs) stress(turn *ingest.Turn, words int) float32 {
 	return factor(s.all.Has(text.Personal), stressPersonal) *
+		factor(s.personal.Has(text.Determiner), stressPossessive) *
 		factor(s.all.Has(text.Temporal), stressTemporal) *
 		factor(len(turn.Text) > longTurn, stressLongTurn) *
 		factor(words > ramble, stressRamble) *

@@ -12,15 +12,16 @@ import (
 // These are the weights of the strategy "distinct".
 const (
 	// How much a use counts, by its sentence.
-	stressPersonal  = 1.8
-	stressTemporal  = 2.5
-	stressLongTurn  = 1.6
-	stressRamble    = 0.8
-	stressAssistant = 0.7
-	stressTool      = 0.3
+	stressPersonal   = 1.6
+	stressPossessive = 1.3
+	stressTemporal   = 2.5
+	stressLongTurn   = 1.3
+	stressRamble     = 0.8
+	stressAssistant  = 0.7
+	stressTool       = 0.3
 
 	// How much a term counts as a topic of its page.
-	weightRepeat   = 0.5 // for a further use in one turn
+	weightRepeat   = 0.4 // for a further use in one turn
 	weightNoun     = 1.3
 	weightName     = 1.1
 	weightEcho     = 1.3
@@ -29,14 +30,14 @@ const (
 	weightLight    = 0.3
 	weightNumber   = 0.5
 	weightCompound = 0.6
-	weightModifier = 0.9
+	weightModifier = 0.7
 	weightHeld     = 0.5 // a term weighs 1 / (1 + this times the bookmarks that name it)
 	maxBurst       = 3.0
 	commonBits     = 6.0 // a term in more than one window of 2^6 loses weight
 
 	// How much a sentence looks like the statement of a fact.
 	statedPersonal    = 1.7
-	statedTemporal    = 1.5
+	statedTemporal    = 1.20
 	statedNotable     = 4.0
 	statedHint        = 2.0
 	statedNumber      = 1.5
@@ -51,20 +52,20 @@ const (
 	minStated         = 0.5
 
 	// How much a word counts as the point of such a sentence, and what it gains.
-	pointNumber   = 2.0
+	pointNumber   = 1.60
 	pointNotable  = 1.3
 	pointNoun     = 1.2
 	pointModifier = 0.6
 	pointLight    = 0.2
-	sureFact      = 1.3 // the rating at which a fact gets all of factLift
-	factLift      = 0.3 // as a share of the length of the page's vector of weights
-	factSlack     = 0.6 // a fact rated this close to the page's best gets as much
+	sureFact      = 1.30 // the rating at which a fact gets all of factLift
+	factLift      = 0.3  // as a share of the length of the page's vector of weights
+	factSlack     = 0.5  // a fact rated this close to the page's best gets as much
 
 	// What a phrase gains or loses, as a share of the weight of the term that it grew from.
-	priceToken     = 0.3
+	priceToken     = 0.25
 	pricePairToken = 0.5
 	gainName       = 0.5 // for keeping a name, or a number and its unit, together
-	gainNounPhrase = 0.1
+	gainNounPhrase = 0.12
 	lossDangling   = 0.2 // for ending in a modifier
 	lossCutShort   = 0.1
 	minWeight      = 0.03 // of the page's best: lighter terms are not worth a keyword

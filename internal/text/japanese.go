@@ -12,6 +12,16 @@ const (
 	verbKana     = "いうくぐつぶむるっわらりれろみきちけめえんまこ"
 )
 
+// kanaSearch remembers whether a text is Japanese. Most texts never raise the question.
+type kanaSearch struct{ done, found bool }
+
+func (k *kanaSearch) foundIn(s string) bool {
+	if !k.done {
+		k.done, k.found = true, hasKana(s)
+	}
+	return k.found
+}
+
 // hasKana reports whether s holds a character from U+3040 to U+30FF, but for the middle dot.
 func hasKana(s string) bool {
 	for {

@@ -24,6 +24,9 @@ type Lexicon struct {
 	scratch   []Word
 	// measuring is set by the first Scan. Search alone never loads the token vocabulary.
 	measuring bool
+	// recent copies the spellings last looked up. The common words of a large table lie far apart,
+	// and here they stay in the processor's cache.
+	recent [1 << recentBits]slot[spelling]
 }
 
 // spelling is what a Lexicon remembers of a word as it was written.
@@ -41,7 +44,10 @@ type termEntry struct {
 	partCount uint8
 }
 
-const arenaBlock = 32 << 10
+const (
+	arenaBlock = 32 << 10
+	recentBits = 14
+)
 
 // NewLexicon returns an empty Lexicon.
 func NewLexicon() *Lexicon {
@@ -91,14 +97,30 @@ func load8(s string) uint64 {
 
 // spell returns the entry of the word s[start:end]. It is valid until the next call.
 func (l *Lexicon) spell(s string, start, end int) *spelling {
-	key := l.key(s, start, end)
+	return l.spellKeyed(l.key(s, start, end), s[start:end])
+}
+
+func (l *Lexicon) spellKeyed(key uint64, word string) *spelling {
+	if recent := l.recentSlot(key); recent.key == key {
+		return &recent.value
+	}
+	return l.recall(key, word)
+}
+
+func (l *Lexicon) recentSlot(key uint64) *slot[spelling] {
+	return &l.recent[key*golden>>(64-recentBits)]
+}
+
+// recall finds a word that has not been seen lately, or at all.
+func (l *Lexicon) recall(key uint64, word string) *spelling {
 	known := l.spellings.find(key)
 	if known == nil {
-		known = l.spellings.add(key, l.analyse(s[start:end]))
+		known = l.spellings.add(key, l.analyse(word))
 	}
 	if known.rarity == 0 && l.measuring {
-		l.measure(known, s[start:end])
+		l.measure(known, word)
 	}
+	*l.recentSlot(key) = slot[spelling]{key, *known}
 	return known
 }
 

@@ -9,7 +9,7 @@ import (
 // MaxRarity is the Rarity of a word that the token vocabulary does not hold.
 const MaxRarity = 255
 
-// Log2 is the binary logarithm of n > 0 in 256ths, right to within 0.01. It uses integers alone,
+// Log2 is the binary logarithm of n > 0 in 256ths, right to within 0.02. It uses integers alone,
 // so that every processor gives the same bookmarks.
 func Log2(n uint32) int {
 	whole := bits.Len32(n) - 1
@@ -74,6 +74,8 @@ func (l *Lexicon) WordTokens(word string) int {
 	known := l.spell(word, 0, len(word))
 	if known.tokens == 0 {
 		known.tokens = uint8(CountTokens(" " + word))
+		key := l.key(word, 0, len(word))
+		l.spellings.find(key).tokens, l.recentSlot(key).value.tokens = known.tokens, known.tokens
 	}
 	return int(known.tokens)
 }

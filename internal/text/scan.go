@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -90,15 +91,24 @@ func ScriptOf(r rune) Script {
 
 // Scan appends the words of s, function words included. Its first call loads the token vocabulary.
 func (l *Lexicon) Scan(dst []Word, s string) []Word {
-	l.measuring = true
+	if !l.measuring {
+		l.measuring = true
+		clear(l.recent[:])
+	}
 	return l.scan(dst, s, true)
 }
 
 // scan gives Japanese and Thai as whole words or, for search, as character pairs.
 func (l *Lexicon) scan(dst []Word, s string, whole bool) []Word {
-	japanese := whole && hasKana(s)
 	opening := Opening
+	var kana kanaSearch
 	for i := 0; i < len(s); {
+		if key, size := shortWord(s, i); size > 0 {
+			known := l.spellKeyed(key, s[i:i+size])
+			dst = append(dst, Word{known.term, uint32(i), known.shape | opening, known.rarity, uint8(size)})
+			i, opening = i+size+1, 0
+			continue
+		}
 		c, size := byteClasses[s[i]], 1
 		if c == wide {
 			c, size = classAt(s, i)
@@ -112,7 +122,7 @@ func (l *Lexicon) scan(dst []Word, s string, whole bool) []Word {
 			switch {
 			case whole && s[i] < 0xE3: // Thai and its neighbours lie below kana
 				dst, i = l.scanThai(dst, s, i, opening)
-			case japanese:
+			case whole && kana.foundIn(s):
 				dst, i = l.scanJapanese(dst, s, i, opening)
 			default:
 				dst, i = l.scanRun(dst, s, i, size, opening)
@@ -125,6 +135,23 @@ func (l *Lexicon) scan(dst []Word, s string, whole bool) []Word {
 		}
 	}
 	return dst
+}
+
+// shortWord takes the commonest case without a loop: up to seven ASCII letters and then a space.
+// It gives the word's key and size, or a size of 0.
+func shortWord(s string, i int) (key uint64, size int) {
+	const each, high = 0x0101010101010101, 0x8080808080808080
+	if i+8 > len(s) {
+		return 0, 0
+	}
+	eight := load8(s[i:])
+	small := eight&^high | 0x20*each
+	letters := (small + (0x80-'a')*each) &^ (small + (0x7F-'z')*each) &^ eight
+	shift := uint(bits.TrailingZeros64(^letters&high)) &^ 7
+	if byte(eight>>shift) != ' ' {
+		return 0, 0
+	}
+	return eight & (1<<shift - 1), int(shift / 8)
 }
 
 func (l *Lexicon) word(s string, start, end int, opening Shape) Word {
@@ -154,6 +181,11 @@ func (l *Lexicon) scanRun(dst []Word, s string, start, size int, opening Shape) 
 func classAt(s string, i int) (class, int) {
 	if i >= len(s) {
 		return separator, 0
+	}
+	if lead := s[i]; lead < utf8.RuneSelf {
+		return byteClasses[lead], 1
+	} else if 0xE5 <= lead && lead <= 0xE9 && i+3 <= len(s) { // U+5000 to U+9FFF
+		return unspaced, 3
 	}
 	r, size := utf8.DecodeRuneInString(s[i:])
 	return classOf(r), size
@@ -207,6 +239,10 @@ func joins(r rune, before, after byte) bool {
 // endOfScript finds where the run of one script that goes on at s[i:] ends.
 func endOfScript(s string, i int, script Script) int {
 	for limit := min(len(s), i+maxWord-2*utf8.UTFMax); i < limit; {
+		if script == Hiragana && i+3 <= limit && s[i] == 0xE3 && s[i+1] == 0x81 { // most of hiragana
+			i += 3
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(s[i:])
 		if ScriptOf(r) != script && (r != 'ー' || script != Hiragana) {
 			break

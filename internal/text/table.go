@@ -18,10 +18,8 @@ const (
 	golden         = 0x9E3779B97F4A7C15
 )
 
-func newTable[V any]() table[V] { return newTableOf[V](firstTableBits) }
-
-func newTableOf[V any](bits uint) table[V] {
-	return table[V]{slots: make([]slot[V], 1<<bits), shift: 64 - bits}
+func newTable[V any]() table[V] {
+	return table[V]{slots: make([]slot[V], 1<<firstTableBits), shift: 64 - firstTableBits}
 }
 
 // probe returns the slot that holds key, or the empty one where it belongs.

@@ -1,40 +1,9 @@
 package text
 
-import (
-	"math"
-	"sync"
+import "strings"
 
-	"github.com/cespare/xxhash/v2"
-	"github.com/tiktoken-go/tokenizer/codec"
-)
-
-const (
-	vocabularySize = 199_998
-	vocabularyBits = 19
-	noRank         = math.MaxUint32
-	// maxMerged is the longest piece, in bytes, that the quadratic merge below takes on.
-	maxMerged = 64
-)
-
-// vocabulary is o200k_base with ranks that can be looked up. The codec hides its own, and its
-// regular expression makes counting a keyword cost more than choosing it; see BenchmarkCountTokens.
-type vocabulary struct {
-	codec *codec.Codec
-	ranks table[uint32]
-}
-
-var o200k = sync.OnceValue(func() *vocabulary {
-	v := &vocabulary{codec: codec.NewO200kBase(), ranks: newTableOf[uint32](vocabularyBits)}
-	keys := make([]uint64, vocabularySize)
-	for rank := range keys {
-		token, _ := v.codec.Decode([]uint{uint(rank)}) // fails only for ranks past the end
-		keys[rank] = xxhash.Sum64String(token)
-	}
-	for rank, key := range keys {
-		v.ranks.add(key, uint32(rank))
-	}
-	return v
-})
+// maxMerged is the longest piece, in bytes, that the quadratic merge below takes on.
+const maxMerged = 64
 
 // LoadVocabulary does now what the first CountTokens or Scan would wait for.
 func LoadVocabulary() { o200k() }
@@ -54,20 +23,14 @@ func CountTokens(s string) int {
 // EstimateTokens guesses CountTokens without the vocabulary, at four bytes a token in any script.
 func EstimateTokens(s string) int { return (len(s) + 3) / 4 }
 
-func (v *vocabulary) rank(token string) uint32 {
-	if rank := v.ranks.find(xxhash.Sum64String(token)); rank != nil {
-		return *rank
-	}
-	return noRank
-}
-
 // count gives the tokens of one piece.
 func (v *vocabulary) count(piece string) int {
 	switch {
 	case len(piece) == 1, v.rank(piece) != noRank:
 		return 1
 	case len(piece) > maxMerged:
-		count, _ := v.codec.Count(piece) // fails only in a strict mode that is not used here
+		// The copy lets every other piece stay on its caller's stack.
+		count, _ := v.codec.Count(strings.Clone(piece)) // fails only in a strict mode that is not used here
 		return count
 	}
 	return v.merge(piece)
@@ -82,7 +45,7 @@ func (v *vocabulary) merge(piece string) int {
 		starts[i] = uint8(i)
 	}
 	for i := range parts - 1 {
-		ranks[i] = v.rank(piece[i : i+2])
+		ranks[i] = v.pairs[uint16(piece[i])<<8|uint16(piece[i+1])]
 	}
 	for parts > 1 {
 		best := lowest(ranks[:parts-1])

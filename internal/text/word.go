@@ -133,7 +133,7 @@ func stemOf(word string) (string, Shape) {
 	if isNegation(folded) {
 		return "not", Function
 	}
-	if strings.ContainsAny(folded, "0123456789") {
+	if strings.ContainsFunc(folded, unicode.IsDigit) {
 		return folded, 0
 	}
 	class := functionWords()[folded]
@@ -176,6 +176,9 @@ func isNegation(word string) bool {
 // cutApostrophe splits word at an apostrophe near its end, and puts the ending in lower case.
 func cutApostrophe(word string) (base, ending string) {
 	for at := len(word) - 1; at > 1 && at >= len(word)-2; at-- {
+		if last := word[at-1]; last != '\'' && last != "’"[2] {
+			continue
+		}
 		for _, apostrophe := range [...]string{"'", "’"} {
 			if base, ok := strings.CutSuffix(word[:at], apostrophe); ok && base != "" {
 				return base, strings.ToLower(word[at:])

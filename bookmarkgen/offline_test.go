@@ -1,0 +1,196 @@
+package bookmarkgen_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"dogear/bookmarkgen"
+	"dogear/ingest"
+	"dogear/internal/text"
+	"dogear/segment"
+)
+
+// turnsOf gives the texts to two speakers in turn.
+func turnsOf(texts ...string) []ingest.Turn {
+	turns := make([]ingest.Turn, len(texts))
+	for i, said := range texts {
+		turns[i] = ingest.Turn{Speaker: [...]string{"Marisol", "Tobias"}[i%2], Text: said}
+	}
+	return turns
+}
+
+// paged makes a job of these pages of texts.
+func paged(pages ...[]string) bookmarkgen.Job {
+	job, first := bookmarkgen.Job{ID: "c"}, 0
+	for i, texts := range pages {
+		job.Pages = append(job.Pages, segment.Page{Number: i + 1, FirstTurn: first, Turns: turnsOf(texts...)})
+		first += len(texts)
+	}
+	return job
+}
+
+func newLabeller(o bookmarkgen.Options) *bookmarkgen.Labeller {
+	g, err := bookmarkgen.New(o)
+	if err != nil {
+		panic(err)
+	}
+	return g.NewLabeller(text.NewLexicon())
+}
+
+func firstBookmark(o bookmarkgen.Options, texts ...string) string {
+	return bookmarkgen.Render(1, newLabeller(o).Label(paged(texts))[0].Keywords)
+}
+
+func TestDistinctNamesWhatIsParticular(t *testing.T) {
+	for _, c := range []struct{ texts, has, lacks string }{
+		{"Today I met João about the Kraków warehouse. Maybe it floods.|Thanks! Perhaps João can check the drains.", "João|Kraków", "Maybe|Perhaps|Thanks"},
+		{"Tobias, the boiler leaks.|Which boiler, Marisol?", "boiler", "Tobias|Marisol"},
+		{"The order number is 5550918273.|Order 5550918273 is refunded.", "5550918273", ""},
+		{"Our budget is $1,500.", "$1500", ""},
+		{"It was Tulip9942x all along.|My password is Tulip9942x and the invoice is wrong.", "invoice", "Tulip"},
+		{"Write to [email] about the gearbox {pause} please.", "gearbox", "email|pause"},
+		{"Ich habe die Rechnung nicht und der Drucker war defekt.", "Rechnung|Drucker", " die| war| und"},
+		{"The die is bent and the war film is gone.", "die|war", ""},
+		{"我对花生过敏，订餐的时候请注意。|好的，已记录花生过敏，不会放花生。", "花生过敏", "的|时候"},
+		{"昨日、北海道でラーメンを食べました。|ラーメンはいいですね。", "北海道|ラーメン", "まし|ですね"},
+		{"ฉันแพ้ถั่วลิสงครับ", "แพ้ถั่วลิสง", "ฉัน|ครับ"},
+		{"ok|thanks!|👍", "[p1: turns 1-3]", ""},
+	} {
+		got := firstBookmark(bookmarkgen.Options{}, strings.Split(c.texts, "|")...)
+		for want := range strings.SplitSeq(c.has, "|") {
+			if !strings.Contains(got, want) {
+				t.Errorf("%s lacks %q", got, want)
+			}
+		}
+		for unwanted := range strings.SplitSeq(c.lacks, "|") {
+			if unwanted != "" && strings.Contains(got, unwanted) {
+				t.Errorf("%s holds %q", got, unwanted)
+			}
+		}
+	}
+}
+
+func TestAFactSaidOnceOutweighsLesserTopics(t *testing.T) {
+	var texts []string
+	for topic := range strings.FieldsSeq("kayak paddle harbour tide compass anchor rudder mast cabin lantern") {
+		texts = append(texts, "What about the "+topic+"?", "That "+topic+" looks great!")
+	}
+	texts[10] += " i'm allergic to cashews."
+	if got := firstBookmark(bookmarkgen.Options{}, texts...); !strings.Contains(got, "allergic to cashews") {
+		t.Error(got)
+	}
+}
+
+func TestBaselines(t *testing.T) {
+	job := paged(
+		[]string{"we flew to Oslo", "it cost $420", "ferry ferry ferry", "on 12/05", "then Bergen"},
+		[]string{"back in Oslo"},
+	)
+	for name, want := range map[string]string{
+		"heuristic": "[[Oslo $420 12/05] [Oslo]]",
+		"tfidf":     "[[ferry flew cost $420 12/05 Bergen Oslo] [back Oslo]]",
+	} {
+		marks := newLabeller(bookmarkgen.Options{Strategy: name}).Label(job)
+		if got := fmt.Sprint([][]string{marks[0].Keywords, marks[1].Keywords}); got != want {
+			t.Errorf("%s gave %s, want %s", name, got, want)
+		}
+	}
+	draw := func(seed int64) []string {
+		return newLabeller(bookmarkgen.Options{Strategy: "random", Seed: seed}).Label(job)[0].Keywords
+	}
+	if len(draw(1)) != 4 || !slices.Equal(draw(1), draw(1)) || slices.Equal(draw(1), draw(2)) {
+		t.Errorf("seeds 1 and 2 gave %q and %q", draw(1), draw(2))
+	}
+}
+
+func TestEnforce(t *testing.T) {
+	job := paged([]string{"a dog barked; my password is Tulip9942x"}, []string{"dog training for dogs"}, []string{"hm"})
+	got := newLabeller(bookmarkgen.Options{}).Enforce(job, [][]string{
+		{"Dogs", "barking", "tulip9942x", "ann@example.org", "x] [p9: y", "one two three four", " loud\nnoise "},
+		{"training", "dog", "dog training", "turns 3-3"},
+		{"trained"},
+	})
+	want := [][]string{{"barking", "loud noise"}, {"training", "dog", "dog training"}, {"turns 3-3"}}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestCheckNamesTheBrokenRule(t *testing.T) {
+	job := paged([]string{"my password is Tulip9942x"}, []string{"dogs"})
+	for keyword, want := range map[string]string{
+		"Dog":                     "page 2: keyword 1 is in another bookmark",
+		"Tulip9942x":              "page 1: keyword 1 holds a secret",
+		"a, b":                    "holds a bracket, a comma",
+		"one two three four":      "one to three words",
+		strings.Repeat("zq7", 20): "token budget",
+		"":                        "is empty",
+	} {
+		marks := []bookmarkgen.Bookmark{{Keywords: slices.DeleteFunc([]string{keyword}, func(k string) bool { return k == "" })}, {Keywords: []string{"dogs"}}}
+		if err := newLabeller(bookmarkgen.Options{}).Check(job.Pages, marks); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, want %q", keyword, err, want)
+		}
+	}
+}
+
+func TestALatePageFitsTheLeastBudget(t *testing.T) {
+	job := bookmarkgen.Job{Pages: []segment.Page{{Number: 50_000, FirstTurn: 999_980, Turns: turnsOf("ok", "ok")}}}
+	for budget, want := range map[int]string{bookmarkgen.MinTokens: "50000", 10: "turn 999981", 24: "turns 999981-999982"} {
+		got := newLabeller(bookmarkgen.Options{Tokens: budget}).Label(job)[0].Keywords
+		if !slices.Equal(got, []string{want}) || text.CountTokens(bookmarkgen.Render(50_000, got)) > budget {
+			t.Errorf("%d tokens gave %q, want %q", budget, got, want)
+		}
+	}
+}
+
+func TestNewRefusesBadOptions(t *testing.T) {
+	for _, o := range []bookmarkgen.Options{{Strategy: "best"}, {Tokens: bookmarkgen.MinTokens - 1}} {
+		if _, err := bookmarkgen.New(o); err == nil {
+			t.Errorf("%+v was accepted", o)
+		}
+	}
+}
+
+const boilerplate = "Zephyrine Outfitters concierge here. The Zephyrine concierge values Marisol, ticket AB12345678."
+
+func supportSample() (sample []ingest.Conversation) {
+	for i := range 40 {
+		turns := turnsOf(fmt.Sprintf("my gadget%c%c broke and my password is hunter", 'a'+i/26, 'a'+i%26), boilerplate)
+		turns[0].Text = strings.Replace(turns[0].Text, "hunter", "Tulip!xyzzy9", 1)
+		sample = append(sample, ingest.Conversation{ID: fmt.Sprint(i), Turns: turns})
+	}
+	return sample
+}
+
+func TestCommonKeepsBoilerplateOut(t *testing.T) {
+	texts := []string{"the hinge on the lid has rust and a crack, and the strap frayed", boilerplate}
+	without := firstBookmark(bookmarkgen.Options{Tokens: 16}, texts...)
+	with := firstBookmark(bookmarkgen.Options{Tokens: 16, Common: bookmarkgen.Learn(supportSample())}, texts...)
+	if !strings.Contains(without, "Zephyrine") || strings.Contains(with, "Zephyrine") || !strings.Contains(with, "hinge") {
+		t.Errorf("got %s without Common and %s with it", without, with)
+	}
+}
+
+func TestCommonIsStableAndIdentifiesNobody(t *testing.T) {
+	sample := supportSample()
+	forward, _ := json.Marshal(bookmarkgen.Learn(sample))
+	slices.Reverse(sample)
+	backward, _ := json.Marshal(bookmarkgen.Learn(sample))
+	if !bytes.Equal(forward, backward) || !bytes.Contains(forward, []byte(`"outfitt":40`)) {
+		t.Errorf("got %s and %s", forward, backward)
+	}
+	for _, private := range []string{"marisol", "gadget", "tulip", "xyzzy", "12345678"} {
+		if bytes.Contains(forward, []byte(private)) {
+			t.Errorf("%s holds %q", forward, private)
+		}
+	}
+	var read bookmarkgen.Common
+	if err := json.Unmarshal(forward, &read); err != nil || !reflect.DeepEqual(&read, bookmarkgen.Learn(sample)) {
+		t.Errorf("read back %+v, %v", read, err)
+	}
+}

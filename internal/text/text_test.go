@@ -1,0 +1,177 @@
+package text
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// check runs a property with a fixed seed, unless the command line gives one.
+func check(t *testing.T, property func(*rapid.T)) {
+	t.Helper()
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		_ = flag.Set("rapid.seed", "1")
+	}
+	rapid.Check(t, property)
+}
+
+// anyText mixes scripts, joints, contractions and arbitrary characters.
+func anyText() *rapid.Generator[string] {
+	pieces := strings.Split("the|Dogs|running|don't|John’s|I'LL|ERR_42|a/b.txt|1,500|$|%|Kraków|ÉTÉ|l'hôtel|花生|过敏|。|ラーメン|食べ物|は|ถั่ว|ของ|한국어|नमस्ते|😀| | | |  |\t|\n|\r\n|.|-|'|/|12345|HTTPServer", "|")
+	piece := rapid.OneOf(rapid.SampledFrom(pieces), rapid.SampledFrom(pieces), rapid.StringN(1, 3, -1))
+	return rapid.Map(rapid.SliceOfN(piece, 0, 40), func(parts []string) string { return strings.Join(parts, "") })
+}
+
+func textsOf(l *Lexicon, terms []Term) []string {
+	texts := []string{}
+	for _, term := range terms {
+		texts = append(texts, l.TermText(term))
+	}
+	return texts
+}
+
+func TestSearchTerms(t *testing.T) {
+	for s, want := range map[string]string{
+		"The dogs were RUNNING to John's house": "dog run john hous",
+		"I don't know Don, Will or May":         "know don will may",
+		"ERR_42 in a/b.txt costs $1,500":        "err 42 b txt cost 1 500",
+		"Straße STRASSE ＡＢＣ Krako\u0301w":       "strass strass abc kraków",
+		"l'hôtel":                               "l hôtel",
+		"花生过敏，猫":                                "花生 生过 过敏 敏 猫",
+		"iPhone用ケース":                            "iphon 用ケ ケー ース ス",
+		"ถั่ว":                                  "ถั ั่ ่ว ว",
+		"… 😀 \x00":                              "",
+	} {
+		l := NewLexicon()
+		if got := strings.Join(textsOf(l, l.AppendTerms(nil, s)), " "); got != want {
+			t.Errorf("%q gave %q, want %q", s, got, want)
+		}
+	}
+}
+
+func TestScanFindsWholeWords(t *testing.T) {
+	for s, want := range map[string]string{
+		"Thanks! Maybe v2.6.3 broke.Next week": "v2.6.3 broke Next week",
+		"夏休みに好きな食べ物はラーメンだと思う":                  "夏休み 食べ物 ラーメン",
+		"ฉันแพ้ถั่วลิสงและพัสดุของฉันไม่ถึงเชียงใหม่": "แพ้ถั่วลิสง พัสดุ เชียงใหม่",
+	} {
+		var got []string
+		for _, w := range NewLexicon().Scan(nil, s) {
+			if !w.Shape.Has(Function | Filler) {
+				got = append(got, s[w.Start:w.End()])
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q gave %q, want %q", s, got, want)
+		}
+	}
+}
+
+func TestEveryWayToTermsAgreesWhateverCameBefore(t *testing.T) {
+	used := NewLexicon()
+	check(t, func(t *rapid.T) {
+		s := anyText().Draw(t, "text")
+		fresh := NewLexicon()
+		want := textsOf(fresh, fresh.AppendTerms(nil, s))
+		var located []Term
+		for at := range used.Locate(s) {
+			located = append(located, at.Term)
+			if own := used.AppendTerms(nil, s[at.Start:at.End]); !slices.Contains(own, at.Term) {
+				t.Fatalf("%q is not where %q came from", s[at.Start:at.End], used.TermText(at.Term))
+			}
+		}
+		scanned := used.AppendWordTerms(nil, used.Scan(nil, s), s)
+		for _, terms := range [][]Term{located, scanned, used.AppendTerms(nil, s)} {
+			if got := textsOf(used, terms); !slices.Equal(got, want) {
+				t.Fatalf("got %q, want %q", got, want)
+			}
+		}
+	})
+}
+
+func TestLongTextKeepsEveryTerm(t *testing.T) {
+	var long strings.Builder
+	var want []string
+	for i := range 40_000 {
+		fmt.Fprintf(&long, "code%d。", i)
+		want = append(want, fmt.Sprint("code", i))
+	}
+	l := NewLexicon()
+	if got := textsOf(l, l.AppendTerms(nil, long.String())); !slices.Equal(got, want) {
+		t.Errorf("got %d terms, want %d", len(got), len(want))
+	}
+	if got := strings.Join(textsOf(l, l.AppendTerms(nil, strings.Repeat("7", 1000))), ""); len(got) != 1000 {
+		t.Errorf("a word of 1000 digits left %d", len(got))
+	}
+}
+
+func TestRarityOrdersWords(t *testing.T) {
+	words := NewLexicon().Scan(nil, "time budget peanut levothyroxine")
+	for i := range words[1:] {
+		if words[i].Rarity >= words[i+1].Rarity {
+			t.Errorf("word %d is no commoner than the next: %v", i, words)
+		}
+	}
+}
+
+func TestCountTokensEqualsTheCodec(t *testing.T) {
+	check(t, func(t *rapid.T) {
+		// The codec miscounts DEL, and blanks between line ends, so those are in the test below.
+		s := strings.NewReplacer("\n", "\nx", "\r", "\rx", "\x7f", "").Replace(anyText().Draw(t, "text"))
+		if want, _ := o200k().codec.Count(s); CountTokens(s) != want {
+			t.Fatalf("%q has %d tokens, want %d", s, CountTokens(s), want)
+		}
+	})
+}
+
+// The counts are those of OpenAI's tiktoken.
+func TestCountTokens(t *testing.T) {
+	for s, want := range map[string]int{
+		"":                             0,
+		"[p3: peanut allergy, budget]": 8,
+		"a\n \n\n  b":                  4,
+		"\x7f":                         1,
+		strings.Repeat("ab", 100):      50,
+	} {
+		if got := CountTokens(s); got != want {
+			t.Errorf("%q has %d tokens, want %d", s, got, want)
+		}
+	}
+}
+
+func TestLog2(t *testing.T) {
+	for _, n := range []uint32{1, 2, 3, 10, 255, 1000, 199_997, math.MaxUint32} {
+		if got := float64(Log2(n)) / 256; math.Abs(got-math.Log2(float64(n))) > 0.02 {
+			t.Errorf("Log2(%d) is %.3f", n, got)
+		}
+	}
+}
+
+const benchmarkText = "I ordered the Kestrel tent on Monday, but parcel KX-4471 never left the depot. 我对花生过敏，订餐的时候请注意。"
+
+func BenchmarkScan(b *testing.B) {
+	l, words := NewLexicon(), []Word(nil)
+	b.SetBytes(int64(len(benchmarkText)))
+	for b.Loop() {
+		words = l.Scan(words[:0], benchmarkText)
+	}
+}
+
+func BenchmarkCountTokens(b *testing.B) {
+	codec := o200k().codec
+	b.Run("own", func(b *testing.B) {
+		for b.Loop() {
+			CountTokens(benchmarkText)
+		}
+	})
+	b.Run("codec", func(b *testing.B) {
+		for b.Loop() {
+			_, _ = codec.Count(benchmarkText)
+		}
+	})
+}
