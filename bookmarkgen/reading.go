@@ -21,8 +21,6 @@ type reading struct {
 	foreign bool
 	// speakers holds some of the names already noted in this conversation.
 	speakers [32]string
-	sitting  int
-	lastTime ingest.Time
 
 	detector text.Detector
 	spans    []text.Span
