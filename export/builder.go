@@ -49,6 +49,15 @@ func NewBuilder(search string, lex *text.Lexicon) *Builder {
 	return b
 }
 
+// Next begins another part in the memory of one that has been staged.
+func (b *Builder) Next() *Builder {
+	next := NewBuilder(b.part.Search, nil)
+	if b.index != nil {
+		next.index = &postings{lex: b.index.lex, entries: b.index.entries[:0], words: b.index.words[:0]}
+	}
+	return next
+}
+
 // Weight is about the memory that the part takes, to compare with DefaultPartBytes.
 func (b *Builder) Weight() int { return b.part.weight() }
 
@@ -98,7 +107,10 @@ func (c *Labelled) ticketKeys() (keys []Key) {
 }
 
 func (b *Builder) indexPage(c *Labelled, page int, terms PageTerms) {
-	b.terms = c.appendKeywordTerms(b.terms[:0], page, b.index.lex)
+	// Offline keywords are words of the page. A model's need not be.
+	if b.terms = b.terms[:0]; b.part.Search == SearchBookmarks || bookmarkgen.UsesLLM(c.Bookmarks[page].Strategy) {
+		b.terms = c.appendKeywordTerms(b.terms, page, b.index.lex)
+	}
 	switch {
 	case b.part.Search == SearchBookmarks:
 	case terms != nil:

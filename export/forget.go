@@ -236,7 +236,7 @@ func (f *forgetting) partsConcerned() (groups [][]*partReader) {
 	return groups
 }
 
-func (f *forgetting) remaining(p *partReader, ctx context.Context, visit func(*Labelled) error) error {
+func (f *forgetting) remaining(ctx context.Context, p *partReader, visit func(*Labelled) error) error {
 	return p.each(ctx, func(c *Labelled) error {
 		if left, concerned := f.remains[c.ID]; concerned {
 			c = left
@@ -256,7 +256,7 @@ func (f *forgetting) relearn(ctx context.Context, w *Writer, change *Change) err
 	}
 	var sample []ingest.Conversation
 	for _, p := range f.view.parts {
-		err := f.remaining(p, ctx, func(c *Labelled) error {
+		err := f.remaining(ctx, p, func(c *Labelled) error {
 			sample = append(sample, c.Conversation)
 			return nil
 		})

@@ -209,7 +209,7 @@ func (g *merging) stage(ctx context.Context) (Change, error) {
 	return change, cmp.Or(err, g.stageNotes(&change))
 }
 
-func (g *merging) staying(p *partReader, ctx context.Context, visit func(*Labelled) error) error {
+func (g *merging) staying(ctx context.Context, p *partReader, visit func(*Labelled) error) error {
 	return p.each(ctx, func(c *Labelled) error {
 		if g.leaving[p][KeyOf(c.ID)] {
 			return nil

@@ -24,11 +24,11 @@ type wordState struct {
 	pages uint32
 }
 
-// strong marks a word that its page repeats, or has in its bookmark. Among pages that hold the same
+// strong marks a word that its page repeats. Among pages that hold the same
 // words of a query, those are read first.
 const strong = 1
 
-// addPage takes the terms of a page's bookmark and of its text, with repeats.
+// addPage takes the terms of a page, with repeats.
 func (p *postings) addPage(terms []text.Term) {
 	if more := p.lex.Len() - len(p.words); more > 0 {
 		p.words = append(p.words, make([]wordState, more)...)
@@ -74,7 +74,7 @@ func (p *postings) invert(visit func(word string, pages pageList)) {
 		}
 		first = end
 	}
-	p.entries, first = nil, 0
+	first = 0
 	for term, word := range p.words {
 		if word.latest > first {
 			visit(p.lex.TermText(text.Term(term)), lists[first:word.latest:word.latest])

@@ -28,7 +28,7 @@ func (w *Writer) Compact(ctx context.Context, partBytes int) error {
 	if len(small)+len(wasteful) >= smallParts {
 		wasteful = append(wasteful, small...)
 	}
-	change, err := w.repack(ctx, gather(wasteful, partBytes), (*partReader).each)
+	change, err := w.repack(ctx, gather(wasteful, partBytes), everything)
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,11 @@ func gather(parts []*partReader, partBytes int) (groups [][]*partReader) {
 }
 
 // A partSource calls visit on the conversations to keep of a part. Several run at once.
-type partSource func(p *partReader, ctx context.Context, visit func(*Labelled) error) error
+type partSource func(ctx context.Context, p *partReader, visit func(*Labelled) error) error
+
+func everything(ctx context.Context, p *partReader, visit func(*Labelled) error) error {
+	return p.each(ctx, visit)
+}
 
 // repack stages one part, with a fresh search index, for each group of parts, and retires those.
 func (w *Writer) repack(ctx context.Context, groups [][]*partReader, source partSource) (change Change, err error) {
@@ -56,7 +60,7 @@ func (w *Writer) repack(ctx context.Context, groups [][]*partReader, source part
 	staged, err := inParallel(groups, func(group []*partReader) (*Staged, error) {
 		b := NewBuilder(search, text.NewLexicon())
 		for _, p := range group {
-			if err := source(p, ctx, func(c *Labelled) error { return b.Add(c, nil) }); err != nil {
+			if err := source(ctx, p, func(c *Labelled) error { return b.Add(c, nil) }); err != nil {
 				return nil, err
 			}
 		}

@@ -69,7 +69,7 @@ func (w *Writer) mend(ctx context.Context, problems []Problem) error {
 }
 
 // salvage reads a part's conversations from its pages, and from its other files where those are sound.
-func (v *View) salvage(p *partReader, ctx context.Context, visit func(*Labelled) error) error {
+func (v *View) salvage(ctx context.Context, p *partReader, visit func(*Labelled) error) error {
 	file, err := p.pageFile()
 	if err != nil {
 		return err

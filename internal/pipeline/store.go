@@ -131,15 +131,13 @@ func (s *store) askModel(passCtx, runCtx context.Context, t task) (err error) {
 }
 
 func (s *store) ready(l *lane) {
-	if l.builder != nil {
+	// A part's search index needs one lexicon throughout.
+	if l.builder != nil && l.builder.Weight() > 0 {
 		return
 	}
 	if l.lex == nil || l.lex.Len() > maxWords {
 		l.lex = text.NewLexicon()
-		l.labeller = s.generator.NewLabeller(l.lex)
-	}
-	if !s.DryRun {
-		l.builder = export.NewBuilder(s.options.Search, l.lex)
+		l.labeller, l.builder = s.generator.NewLabeller(l.lex), export.NewBuilder(s.options.Search, l.lex)
 	}
 }
 
@@ -205,12 +203,12 @@ func (s *store) placeOf(c *export.Labelled) ingest.Place {
 
 // stage writes a lane's part, to be committed with the next.
 func (s *store) stage(l *lane) error {
-	builder, drop := l.builder, l.drop
-	if l.builder, l.drop = nil, nil; builder == nil || builder.Weight() == 0 {
+	if l.builder == nil || l.builder.Weight() == 0 {
 		return nil
 	}
-	staged, err := s.writer.Stage(builder)
-	if err != nil {
+	staged, err := s.writer.Stage(l.builder)
+	drop := l.drop
+	if l.builder, l.drop = l.builder.Next(), nil; err != nil {
 		return err
 	}
 	s.commitMu.Lock()
