@@ -1,6 +1,7 @@
 package export
 
 import (
+	"dogear/bookmarkgen"
 	"dogear/ingest"
 	"dogear/internal/text"
 )
@@ -42,16 +43,11 @@ func (c *Labelled) Counts() Counts {
 }
 
 func pageCounts(turns []ingest.Turn, keywords []string) Counts {
-	// The brackets, the page number and the colon. A keyword adds a comma.
-	const frameTokens = 3
-	page := Counts{Pages: 1, Turns: len(turns), BookmarkTokens: frameTokens}
+	page := Counts{Pages: 1, Turns: len(turns), BookmarkTokens: text.EstimateTokens(bookmarkgen.Render(0, keywords))}
 	for i := range turns {
 		turn := &turns[i]
 		page.Bytes += len(turn.Text) + len(turn.Speaker) + len(turn.ID)
 		page.TextTokens += text.EstimateTokens(turn.Text)
-	}
-	for _, keyword := range keywords {
-		page.BookmarkTokens += text.EstimateTokens(keyword) + 1
 	}
 	return page
 }
