@@ -184,12 +184,8 @@ func finding[T any](a *Archive, id string, read func(*partReader, card) (T, erro
 func (v *View) unknown(id string) error {
 	const examples = 5
 	var ids []string
-	for _, p := range v.parts {
-		if cards, _ := p.find(KeyOf(id)); len(cards) > 0 && cards[0].kind == ticketCard {
-			if line, err := p.line(cards[0]); err == nil {
-				return fmt.Errorf("%w %q in %s: that is a ticket in the history %q", ErrUnknownConversation, id, v.dir, line.ConversationID)
-			}
-		}
+	if history, _ := v.HistoryWith(id); history != "" {
+		return fmt.Errorf("%w %q in %s: that is a ticket in the history %q", ErrUnknownConversation, id, v.dir, history)
 	}
 	if len(v.parts) > 0 {
 		list, _ := v.parts[0].inOrder()

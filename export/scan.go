@@ -97,6 +97,22 @@ func (c *Catalog) Find(key Key) (Stored, bool) {
 	return Stored{}, false
 }
 
+// HistoryWith gives the id of the history that holds a ticket, or "".
+func (v *View) HistoryWith(ticket string) (string, error) {
+	key := KeyOf(ticket)
+	for _, p := range v.parts {
+		cards, err := p.find(key)
+		if err != nil {
+			return "", err
+		}
+		if i := slices.IndexFunc(cards, func(c card) bool { return c.kind == ticketCard }); i >= 0 {
+			line, err := p.line(cards[i])
+			return line.ConversationID, err
+		}
+	}
+	return "", nil
+}
+
 // A head is what is left of one part in a merge of all.
 type head struct {
 	rest []Stored

@@ -14,8 +14,9 @@ type Input struct {
 	files []*file
 	size  int64
 	// stopped ends a look through a file, which Chunk.Parse may start, once the run is cancelled.
-	stopped func() error
-	parsers sync.Pool
+	stopped      func() error
+	parsers      sync.Pool
+	learntOwners lazy[map[string]string]
 
 	// mutex guards the fields below, and each file's container and sighting.
 	mutex   sync.Mutex

@@ -292,10 +292,7 @@ func (p *parser) finish(record Record, group *node, problem *Reject) {
 		return
 	}
 	if p.rules.groupBy != nil {
-		record.Ticket, record.Ungrouped = record.ID, meansNothing(groupID)
-		if !record.Ungrouped {
-			record.ID = groupID
-		}
+		p.assignOwner(&record, groupID)
 	}
 	if !p.owns(record.ID) {
 		return

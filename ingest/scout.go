@@ -47,6 +47,8 @@ type scout struct {
 	parties   map[string]*parties
 	spellings map[string]string
 	dates     dateEvidence
+	// owners is by ticket, and nil unless it is wanted.
+	owners map[string]string
 }
 
 // candidate is a field that may name the conversation.

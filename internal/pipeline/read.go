@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 
 	"golang.org/x/sync/errgroup"
@@ -75,6 +76,9 @@ func (r *run) readChunk(ctx context.Context, parse chunk, turn turn, seen map[ex
 	if err != nil {
 		return err
 	}
+	if err := r.findOwners(batch.Records); err != nil {
+		return err
+	}
 	arrivals, forgotten := r.look(batch.Records)
 	var fresh []task
 	err = turn.take(ctx, func() (err error) {
@@ -89,6 +93,20 @@ func (r *run) readChunk(ctx context.Context, parse chunk, turn turn, seen map[ex
 	}
 	r.Progress.Add(batch.Bytes)
 	return err
+}
+
+// findOwners gives a record without a --group-by value to the stored history that has its ticket.
+func (r *run) findOwners(records []ingest.Record) error {
+	for i := 0; i < len(records) && !r.before.empty(); i++ {
+		if record := &records[i]; record.Ungrouped && record.Ticket != "" {
+			history, err := r.before.view.HistoryWith(record.Ticket)
+			if err != nil {
+				return err
+			}
+			record.ID, record.Ungrouped = cmp.Or(history, record.ID), history == ""
+		}
+	}
+	return nil
 }
 
 // look does all for a chunk's records that does not depend on earlier chunks.
