@@ -117,7 +117,7 @@ func (s *phraseSearch) addPairs(at span) {
 		if slices.Contains(refs[:i], ref) {
 			return
 		}
-		value += s.worth(&s.page.postings[ref])
+		value += s.worth(s.page, &s.page.postings[ref])
 		if merged = !merged && s.page.postings[ref].rarity < text.MaxRarity; merged {
 			tokens--
 		}

@@ -14,7 +14,11 @@ const (
 	cueName                  // capitalised in mid-sentence
 	cueEcho                  // taken up by another speaker
 	cueFirst                 // no earlier page holds it
+	cueCode                  // it looks like an order or ticket number
 )
+
+// minCodeSize tells "48213" and "LS-223" from "2024" and "26th". "12:30" is told by its punctuation.
+const minCodeSize = 5
 
 // countTurn adds the words of one turn to the page's postings, sentence by sentence.
 func (r *reading) countTurn(p *page, turn int) {
@@ -91,6 +95,9 @@ func (r *reading) addPosting(p *page, stat *termStat, word uint32) {
 	stat.seenAt, stat.posting = r.serial, int32(len(p.postings))
 	stat.pages++
 	w := &p.words[word]
+	if w.Shape.Has(text.Digit) && w.Size >= minCodeSize && ^w.Shape&(text.Numeral|text.Compound) != 0 {
+		cues |= cueCode
+	}
 	p.postings = append(p.postings, posting{term: w.Term, first: word, lastTurn: math.MaxUint32, shape: w.Shape, rarity: w.Rarity, cues: cues})
 }
 

@@ -102,7 +102,7 @@ func (l *Labeller) takeKeyword(page int) bool {
 func (l *Labeller) nextSeed(p *page, c *contender) (seed int, weight float32) {
 	for len(c.seeds) > 0 {
 		top := c.seeds.top()
-		switch weight := l.worth(&p.postings[top.index()]); weight {
+		switch weight := l.worth(p, &p.postings[top.index()]); weight {
 		case 0:
 			c.seeds.pop()
 		case top.weight():
@@ -116,8 +116,12 @@ func (l *Labeller) nextSeed(p *page, c *contender) (seed int, weight float32) {
 }
 
 // worth is what naming a term would still add to its page's bookmark.
-func (l *Labeller) worth(use *posting) float32 {
-	return use.weight / (1 + float32(weightHeld*float32(l.stats[use.term].holders)))
+func (l *Labeller) worth(p *page, use *posting) float32 {
+	crowding := float32(weightHeld * float32(l.stats[use.term].holders))
+	if use.isQuantity() {
+		crowding += float32(weightQuantities * float32(p.quantities))
+	}
+	return use.weight / (1 + crowding)
 }
 
 // takePhrase offers the phrases around a term to the ledger, best first, until one is admitted.
@@ -142,10 +146,15 @@ func (l *Labeller) takePhrase(page, seed int, weight float32) bool {
 
 // markNamed takes the weight from a keyword's terms on its page, and some of it on the others.
 func (l *Labeller) markNamed(p *page, s span) {
+	quantity := false
 	for _, ref := range p.refs[s.first : s.last+1] {
 		if ref != noPosting {
-			p.postings[ref].weight = 0
-			l.stats[p.postings[ref].term].holders++
+			use := &p.postings[ref]
+			use.weight, quantity = 0, quantity || use.isQuantity()
+			l.stats[use.term].holders++
 		}
+	}
+	if quantity {
+		p.quantities++
 	}
 }

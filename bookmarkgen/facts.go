@@ -63,11 +63,10 @@ func (l *Labeller) bestPoint(p *page, s *sentence) (best float32) {
 	return best
 }
 
-// novelty is 1 for a sentence whose words are nowhere else in the conversation, and near 0 for one
-// whose words other turns of the page use too: those are named as topics anyway.
+// novelty nears 1 for a sentence with several words that are nowhere else in the conversation. It
+// is 0 for one whose words other turns of the page use too: those are named as topics anyway.
 func (l *Labeller) novelty(p *page, s *sentence) float32 {
-	const prior = 0.3
-	novel, all := float32(prior), float32(prior)
+	novel, all := float32(0), float32(novelBase)
 	for _, ref := range p.refs[s.start:s.end] {
 		if ref == noPosting || p.postings[ref].shape.Has(text.Light) {
 			continue

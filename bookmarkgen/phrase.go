@@ -83,7 +83,7 @@ func (s *phraseSearch) memberAt(word int) member {
 	}
 	m.gain = -float32(priceToken * s.unit * float32(m.tokens))
 	if ref := s.page.refs[word]; ref != noPosting {
-		m.gain += s.worth(&s.page.postings[ref])
+		m.gain += s.worth(s.page, &s.page.postings[ref])
 	}
 	return m
 }

@@ -37,6 +37,8 @@ type page struct {
 	postings   []posting
 	statements []sentence // those that may state a fact
 	refs       []int32    // for each word, the index of its posting, or noPosting
+	// quantities counts the keywords so far that hold a date or an amount.
+	quantities int
 }
 
 const noPosting = -1
@@ -158,4 +160,9 @@ func (p *page) wordsOfTurn(turn int) []text.Word {
 func (p *page) turnOf(word int) int {
 	turn, _ := slices.BinarySearch(p.turnEnds, uint32(word+1))
 	return turn
+}
+
+// isQuantity is true of a number that is no code, and of a word for a time.
+func (p *posting) isQuantity() bool {
+	return p.shape.Has(text.Digit|text.Temporal) && p.cues&cueCode == 0
 }

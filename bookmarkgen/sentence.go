@@ -14,7 +14,7 @@ type sentence struct {
 
 // signs is what the words of a sentence have between them, by the kind of word.
 type signs struct {
-	all, function, vague, content, personal text.Shape
+	all, vague, content, personal text.Shape
 }
 
 // Lengths of a sentence in words, and of a turn in bytes.
@@ -33,7 +33,6 @@ func firstSentence(words []text.Word) (size int, s signs) {
 		}
 		size++
 		s.all |= w.Shape
-		s.function |= onlyIf(w.Shape.Has(text.Function), w.Shape)
 		s.personal |= onlyIf(w.Shape.Has(text.Personal), w.Shape)
 		s.vague |= onlyIf(w.Shape.Has(text.Filler|text.Light), w.Shape)
 		s.content |= onlyIf(!w.Shape.Has(text.Function|text.Filler|text.Light), w.Shape)
@@ -61,20 +60,17 @@ func (s signs) stress(turn *ingest.Turn, words int) float32 {
 		factor(turn.Role == ingest.Tool, stressTool)
 }
 
-// stated rates a sentence as a statement of fact: short, calm, about the speaker or a named thing,
-// and able to stand without the sentence before it.
+// stated rates a sentence as a statement of fact: calm, of middling length, and better still with a
+// number or a word such as "deadline".
 func (s signs) stated(turn *ingest.Turn, words []text.Word) float32 {
 	var closer byte
 	if end := words[len(words)-1].End(); end < len(turn.Text) {
 		closer = turn.Text[end]
 	}
-	stated := factor(s.all.Has(text.Personal), statedPersonal) *
-		factor(s.all.Has(text.Temporal), statedTemporal) *
+	return factor(s.all.Has(text.Personal), statedPersonal) *
 		factor(s.content.Has(text.Notable), statedNotable) *
 		factor(s.vague.Has(text.Notable), statedHint) *
 		factor(s.content.Has(text.Numeral), statedNumber) *
-		factor(words[0].Shape&(text.Determiner|text.Modifier) == text.Determiner, statedSubject)
-	return stated * factor(s.function.Has(text.Modifier), statedLeaning) *
 		factor(s.vague.Has(text.Modifier), statedEffusive) *
 		factor(closer == '?' || closer == '!', statedRaisedVoice) *
 		factor(len(words) < briefSentence, statedBrief) *

@@ -21,43 +21,43 @@ const (
 	stressTool       = 0.3
 
 	// How much a term counts as a topic of its page.
-	weightRepeat   = 0.4 // for a further use in one turn
-	weightNoun     = 1.3
-	weightName     = 1.1
-	weightEcho     = 1.3
-	weightFirst    = 1.15
-	weightOnce     = 1.3 // in the whole conversation
-	weightLight    = 0.3
-	weightNumber   = 0.5
-	weightCompound = 0.6
-	weightModifier = 0.7
-	weightHeld     = 0.5 // a term weighs 1 / (1 + this times the bookmarks that name it)
-	maxBurst       = 3.0
-	commonBits     = 6.0 // a term in more than one window of 2^6 loses weight
+	weightRepeat     = 0.4 // for a further use in one turn
+	weightNoun       = 1.3
+	weightName       = 1.1
+	weightEcho       = 1.3
+	weightFirst      = 1.15 // on the page that brings up a recurring term
+	weightOnce       = 1.6  // in the whole conversation
+	weightLight      = 0.3
+	weightNumber     = 0.5
+	weightQuantities = 0.5 // a date or amount weighs 1 / (1 + this times those that its bookmark has)
+	weightCode       = 0.7
+	weightCompound   = 0.6
+	weightModifier   = 0.7
+	weightHeld       = 0.5 // a term weighs 1 / (1 + this times the bookmarks that name it)
+	maxBurst         = 2.5
+	commonBits       = 6.0 // a term in more than one window of 2^6 loses weight
 
 	// How much a sentence looks like the statement of a fact.
-	statedPersonal    = 1.7
-	statedTemporal    = 1.20
-	statedNotable     = 4.0
-	statedHint        = 2.0
-	statedNumber      = 1.5
-	statedSubject     = 1.7
-	statedLeaning     = 0.75
-	statedEffusive    = 0.5
-	statedRaisedVoice = 0.4
-	statedBrief       = 0.5
-	statedLong        = 0.7
-	statedUnspaced    = 0.3
+	statedPersonal    = 1.2
+	statedNotable     = 3.5
+	statedHint        = 1.6
+	statedNumber      = 1.4
+	statedEffusive    = 0.6
+	statedRaisedVoice = 0.25
+	statedBrief       = 0.3
+	statedLong        = 0.8
+	statedUnspaced    = 0.2
 	statedAssistant   = 0.5
 	minStated         = 0.5
 
 	// How much a word counts as the point of such a sentence, and what it gains.
-	pointNumber   = 1.60
+	pointNumber   = 1.6
 	pointNotable  = 1.3
 	pointNoun     = 1.2
 	pointModifier = 0.6
 	pointLight    = 0.2
-	sureFact      = 1.30 // the rating at which a fact gets all of factLift
+	novelBase     = 0.6  // stale words imputed to each sentence, so that one new word is no proof
+	sureFact      = 0.62 // the rating at which a fact gets all of factLift
 	factLift      = 0.3  // as a share of the length of the page's vector of weights
 	factSlack     = 0.5  // a fact rated this close to the page's best gets as much
 
@@ -67,7 +67,7 @@ const (
 	gainName       = 0.5 // for keeping a name, or a number and its unit, together
 	gainNounPhrase = 0.12
 	lossDangling   = 0.2 // for ending in a modifier
-	lossCutShort   = 0.1
+	lossCutShort   = 0.08
 	minWeight      = 0.03 // of the page's best: lighter terms are not worth a keyword
 
 	// The rarity of Chinese pairs. A pair that is no token is less likely to be a word at all.
@@ -90,8 +90,9 @@ func (l *Labeller) weigh(p *posting) float32 {
 		factor(p.cues&cueFirst != 0 && stat.pages > 1, weightFirst) *
 		factor(stat.turns == 1, weightOnce) *
 		factor(p.shape.Has(text.Light), weightLight) *
-		factor(p.shape.Has(text.Digit), weightNumber) *
-		factor(p.shape.Has(text.Compound), weightCompound) *
+		factor(p.cues&cueCode != 0, weightCode) *
+		factor(p.shape.Has(text.Digit) && p.cues&cueCode == 0, weightNumber) *
+		factor(p.shape.Has(text.Compound) && p.cues&cueCode == 0, weightCompound) *
 		factor(p.shape.Has(text.Modifier), weightModifier)
 }
 

@@ -20,7 +20,6 @@ var lists embed.FS
 
 const (
 	personalWords = "i my me mine we our im ive ich mein meine je mon ma mes mi mis yo io mio mia eu meu minha"
-	leaningWords  = "it that this these those them they you your there so too such "
 	effusiveWords = "good great nice cool awesome amazing wonderful fantastic glad happy excited super thanks wow yeah oh like sure"
 	determiners   = "a an the my our his her their your this that some new"
 	temporalWords = `yesterday today tomorrow tonight ago last next recently week weekend month year
@@ -41,7 +40,7 @@ var wordClasses = sync.OnceValue(func() map[string]Shape {
 	addWords(classes, Filler, list("filler")+list("unspaced")+list("thai"))
 	addWords(classes, Light, list("light"))
 	addWords(classes, Notable, list("notable"))
-	addWords(classes, Modifier, leaningWords+effusiveWords)
+	addWords(classes, Modifier, effusiveWords)
 	addWords(classes, Personal, personalWords)
 	addWords(classes, Determiner, determiners)
 	addWords(classes, Temporal, temporalWords)

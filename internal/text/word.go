@@ -53,7 +53,7 @@ const (
 	Compound                     // joined by punctuation: "ERR_42", "a/b.txt"
 	Notable                      // often states a fact to remember: "allergic", "deadline"
 	Unspaced                     // of a script written without spaces
-	Modifier                     // an adverb, adjective or participle; of a Function word, one that points back: "it"
+	Modifier                     // an adverb, adjective or participle; of a Filler, one of praise or feeling
 	Whole                        // Unspaced, yet a whole word and not a pair
 	Opening                      // first in its sentence
 )
