@@ -57,6 +57,7 @@ func runIndex(c *cli.Context) error {
 	bar := newProgress(c.App.ErrWriter)
 	o.Progress, o.LLM.Notify = bar, bar.notify
 	defer useCores(o.Workers)()
+	defer budgetMemory(o.Workers)()
 
 	summary, err := pipeline.Index(c.Context, o)
 	bar.clear()

@@ -16,7 +16,7 @@ import (
 
 // DefaultPartBytes is the size at which a part is written. A larger part makes the search index
 // smaller; a smaller one makes forgetting and resuming cheaper.
-const DefaultPartBytes = 24 << 20
+const DefaultPartBytes = 16 << 20
 
 // A Builder gathers the conversations of one part in memory. It keeps none of the caller's strings.
 // It is for one goroutine.

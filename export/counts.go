@@ -1,7 +1,6 @@
 package export
 
 import (
-	"dogear/bookmarkgen"
 	"dogear/ingest"
 	"dogear/internal/text"
 )
@@ -43,7 +42,12 @@ func (c *Labelled) Counts() Counts {
 }
 
 func pageCounts(turns []ingest.Turn, keywords []string) Counts {
-	page := Counts{Pages: 1, Turns: len(turns), BookmarkTokens: text.EstimateTokens(bookmarkgen.Render(0, keywords))}
+	page := Counts{Pages: 1, Turns: len(turns)}
+	rendered := len("[p1]")
+	for _, keyword := range keywords {
+		rendered += len(", ") + len(keyword)
+	}
+	page.BookmarkTokens = (rendered + 3) / 4 // as text.EstimateTokens would, without building the string
 	for i := range turns {
 		turn := &turns[i]
 		page.Bytes += len(turn.Text) + len(turn.Speaker) + len(turn.ID)

@@ -82,42 +82,49 @@ type decoder struct {
 
 // decode fills pages with the rows of a group from the given one on.
 func (d *decoder) decode(group parquet.RowGroup, skip int, pages []Page) error {
-	var turns []ingest.Turn // of all the pages
 	for column, chunk := range group.ColumnChunks() {
-		values, release, err := d.column(chunk, skip, len(pages))
-		if err != nil {
-			return err
-		}
-		if column == speakerColumn {
-			turns = make([]ingest.Turn, len(values))
-		}
-		err = d.fill(column, values, pages, turns)
-		if release(); err != nil {
+		if err := d.decodeColumn(column, chunk.Pages(), skip, pages); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// column reads some rows of a column, which is one data page. The values last until release.
-func (d *decoder) column(chunk parquet.ColumnChunk, skip, rows int) (values []parquet.Value, release func(), err error) {
-	reader := chunk.Pages()
+func (d *decoder) decodeColumn(column int, reader parquet.Pages, skip int, pages []Page) error {
 	defer reader.Close()
-	whole, err := reader.ReadPage()
-	if err != nil {
-		return nil, nil, err
+	for len(pages) > 0 {
+		data, err := reader.ReadPage()
+		if err != nil {
+			return err
+		}
+		rows := int(data.NumRows())
+		if n := min(rows-skip, len(pages)); n > 0 {
+			err = d.decodeRows(column, data.Slice(int64(skip), int64(skip+n)), pages[:n])
+			pages = pages[n:]
+		}
+		skip = max(skip-rows, 0)
+		if parquet.Release(data); err != nil {
+			return err
+		}
 	}
-	defer parquet.Release(whole)
-	some := whole.Slice(int64(skip), int64(skip+rows))
-	d.values = slices.Grow(d.values[:0], int(some.NumValues()))[:some.NumValues()]
-	if n, err := some.Values().ReadValues(d.values); n != len(d.values) {
-		return nil, nil, errors.Join(io.ErrUnexpectedEOF, err)
-	}
-	return d.values, func() { parquet.Release(some) }, nil
+	return nil
 }
 
-func (d *decoder) fill(column int, values []parquet.Value, pages []Page, turns []ingest.Turn) error {
+func (d *decoder) decodeRows(column int, data parquet.Page, pages []Page) error {
+	defer parquet.Release(data)
+	d.values = slices.Grow(d.values[:0], int(data.NumValues()))[:data.NumValues()]
+	if n, err := data.Values().ReadValues(d.values); n != len(d.values) {
+		return errors.Join(io.ErrUnexpectedEOF, err)
+	}
+	return d.fill(column, d.values, pages)
+}
+
+func (d *decoder) fill(column int, values []parquet.Value, pages []Page) error {
 	next := copyStrings(values)
+	var turns []ingest.Turn // of all these pages
+	if column == speakerColumn {
+		turns = make([]ingest.Turn, len(values))
+	}
 	row, first := -1, 0
 	for i, value := range values {
 		if value.RepetitionLevel() == 0 {
@@ -139,13 +146,13 @@ func (d *decoder) fill(column int, values []parquet.Value, pages []Page, turns [
 		case speakerColumn:
 			turns[i].Speaker, page.Turns = next(value), turns[first:i+1:i+1]
 		case roleColumn:
-			turns[i].Role = ingest.RoleNamed(next(value))
+			page.Turns[i-first].Role = ingest.RoleNamed(next(value))
 		case textColumn:
-			turns[i].Text = next(value)
+			page.Turns[i-first].Text = next(value)
 		case timeColumn:
-			turns[i].Time = ingest.Time(value.Int64())
+			page.Turns[i-first].Time = ingest.Time(value.Int64())
 		case turnIDColumn:
-			turns[i].ID = next(value)
+			page.Turns[i-first].ID = next(value)
 		case checksumColumn:
 			if d.packed = appendPage(d.packed[:0], page); xxhash.Sum64(d.packed) != uint64(value.Int64()) {
 				return errChecksum
@@ -158,7 +165,7 @@ func (d *decoder) fill(column int, values []parquet.Value, pages []Page, turns [
 // copyStrings copies a column's strings in one allocation, and hands them out in order.
 func copyStrings(values []parquet.Value) (next func(parquet.Value) string) {
 	var all strings.Builder
-	if len(values) > 0 && slices.ContainsFunc(values, func(v parquet.Value) bool { return v.Kind() == parquet.ByteArray }) {
+	if slices.ContainsFunc(values, func(v parquet.Value) bool { return v.Kind() == parquet.ByteArray }) {
 		size := 0
 		for _, value := range values {
 			size += len(value.ByteArray())

@@ -2,11 +2,12 @@ package export
 
 import (
 	"io"
-	"unsafe"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/compress/zstd"
+	parquetzstd "github.com/parquet-go/parquet-go/compress/zstd"
 
 	"dogear/ingest"
 )
@@ -15,21 +16,23 @@ import (
 // those it does not touch, so they are far smaller than is usual.
 const rowGroupBytes = 256 << 10
 
-// parquetRow declares the schema of a pages file. Values are written and read by column.
+// parquetRow is the schema of a pages file.
 type parquetRow struct {
-	ConversationID string   `parquet:"conversation_id"`
-	Page           int32    `parquet:"page"`
-	FirstTurn      int32    `parquet:"first_turn"`
-	SourceID       string   `parquet:"source_id"`
-	Keywords       []string `parquet:"keywords,list"`
-	Turns          []struct {
-		Speaker string `parquet:"speaker"`
-		Role    string `parquet:"role"`
-		Text    string `parquet:"text"`
-		Time    int64  `parquet:"time,optional,timestamp(microsecond)"`
-		ID      string `parquet:"id"`
-	} `parquet:"turns,list"`
-	Checksum int64 `parquet:"checksum"`
+	ConversationID string        `parquet:"conversation_id"`
+	Page           int32         `parquet:"page"`
+	FirstTurn      int32         `parquet:"first_turn"`
+	SourceID       string        `parquet:"source_id"`
+	Keywords       []string      `parquet:"keywords,list"`
+	Turns          []parquetTurn `parquet:"turns,list"`
+	Checksum       int64         `parquet:"checksum"`
+}
+
+type parquetTurn struct {
+	Speaker string `parquet:"speaker"`
+	Role    string `parquet:"role"`
+	Text    string `parquet:"text"`
+	Time    int64  `parquet:"time,optional,timestamp(microsecond)"`
+	ID      string `parquet:"id"`
 }
 
 // The leaf columns of parquetRow.
@@ -45,40 +48,55 @@ const (
 	timeColumn
 	turnIDColumn
 	checksumColumn
-	columnCount
 )
+
+// smallZstd is parquet-go's zstd codec with a window to fit a row group, which saves 16 MB a writer.
+type smallZstd struct{ *parquetzstd.Codec }
+
+var zstdEncoders = sync.Pool{New: func() any {
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(rowGroupBytes),
+		zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true)) // the options are valid
+	return encoder
+}}
+
+func (smallZstd) Encode(dst, src []byte) ([]byte, error) {
+	encoder := zstdEncoders.Get().(*zstd.Encoder)
+	defer zstdEncoders.Put(encoder)
+	return encoder.EncodeAll(src, dst[:0]), nil
+}
 
 // A pageWriter writes rows to a pages file.
 type pageWriter struct {
-	file    *parquet.Writer
-	columns [columnCount][]parquet.Value
-	bytes   int
-	row     Page
+	file *parquet.GenericWriter[parquetRow]
+	// rows is the row group being filled, and its lists lie in keywords and turns.
+	rows     []parquetRow
+	keywords []string
+	turns    []parquetTurn
+	bytes    int
+	page     Page
 }
 
 func newPageWriter(w io.Writer) *pageWriter {
-	schema := parquet.SchemaOf(parquetRow{})
 	options := []parquet.WriterOption{
-		schema,
-		parquet.Compression(&zstd.Codec{Level: zstd.SpeedFastest}),
+		parquet.Compression(smallZstd{new(parquetzstd.Codec)}),
 		parquet.WriteBufferSize(0),
 		parquet.DataPageStatistics(false),
 	}
-	for column, path := range schema.Columns() {
+	for column, path := range parquet.SchemaOf(parquetRow{}).Columns() {
 		if column >= sourceColumn && column != timeColumn {
 			options = append(options, parquet.SkipPageBounds(path...))
 		}
 	}
-	return &pageWriter{file: parquet.NewWriter(w, options...)}
+	return &pageWriter{file: parquet.NewGenericWriter[parquetRow](w, options...)}
 }
 
 // write adds the rows that appendPage packed one after another.
 func (w *pageWriter) write(packed ingest.Packed) error {
 	for len(packed) > 0 {
 		before := packed
-		unpackPage(&packed, &w.row)
+		unpackPage(&packed, &w.page)
 		size := len(before) - len(packed)
-		w.add(&w.row, xxhash.Sum64String(string(before[:size])))
+		w.add(&w.page, xxhash.Sum64String(string(before[:size])))
 		if w.bytes += size; w.bytes >= rowGroupBytes {
 			if err := w.endRowGroup(); err != nil {
 				return err
@@ -89,51 +107,22 @@ func (w *pageWriter) write(packed ingest.Packed) error {
 }
 
 func (w *pageWriter) add(p *Page, checksum uint64) {
-	w.put(idColumn, stringValue(p.ConversationID), 0, 0)
-	w.put(pageColumn, parquet.Int32Value(int32(p.Number)), 0, 0)
-	w.put(firstTurnColumn, parquet.Int32Value(int32(p.FirstTurn)), 0, 0)
-	w.put(sourceColumn, stringValue(p.SourceID), 0, 0)
-	w.put(checksumColumn, parquet.Int64Value(int64(checksum)), 0, 0)
-	if len(p.Keywords) == 0 {
-		w.put(keywordsColumn, parquet.NullValue(), 0, 0)
-	}
-	for i, keyword := range p.Keywords {
-		w.put(keywordsColumn, stringValue(keyword), min(i, 1), 1)
-	}
+	firstKeyword, firstTurn := len(w.keywords), len(w.turns)
+	w.keywords = append(w.keywords, p.Keywords...)
 	for i := range p.Turns {
-		turn, repeats := &p.Turns[i], min(i, 1)
-		w.put(speakerColumn, stringValue(turn.Speaker), repeats, 1)
-		w.put(roleColumn, stringValue(turn.Role.String()), repeats, 1)
-		w.put(textColumn, stringValue(turn.Text), repeats, 1)
-		w.put(turnIDColumn, stringValue(turn.ID), repeats, 1)
-		if turn.Time == 0 {
-			w.put(timeColumn, parquet.NullValue(), repeats, 1)
-		} else {
-			w.put(timeColumn, parquet.Int64Value(int64(turn.Time)), repeats, 2)
-		}
+		turn := &p.Turns[i]
+		w.turns = append(w.turns, parquetTurn{turn.Speaker, turn.Role.String(), turn.Text, int64(turn.Time), turn.ID})
 	}
-}
-
-func (w *pageWriter) put(column int, value parquet.Value, repetition, definition int) {
-	w.columns[column] = append(w.columns[column], value.Level(repetition, definition, column))
-}
-
-// stringValue avoids a copy: the writer only reads the bytes.
-func stringValue(s string) parquet.Value {
-	return parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(s), len(s)))
+	w.rows = append(w.rows, parquetRow{
+		p.ConversationID, int32(p.Number), int32(p.FirstTurn), p.SourceID, w.keywords[firstKeyword:], w.turns[firstTurn:], int64(checksum),
+	})
 }
 
 func (w *pageWriter) endRowGroup() error {
-	if w.bytes == 0 {
-		return nil
+	if _, err := w.file.Write(w.rows); err != nil {
+		return err
 	}
-	for i, column := range w.file.ColumnWriters() {
-		if _, err := column.WriteRowValues(w.columns[i]); err != nil {
-			return err
-		}
-		w.columns[i] = w.columns[i][:0]
-	}
-	w.bytes = 0
+	w.rows, w.keywords, w.turns, w.bytes = w.rows[:0], w.keywords[:0], w.turns[:0], 0
 	return w.file.Flush()
 }
 
