@@ -5,6 +5,7 @@ package text
 import (
 	"hash/maphash"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -111,17 +112,36 @@ func (l *Lexicon) recentSlot(key uint64) *slot[spelling] {
 	return &l.recent[key*golden>>(64-recentBits)]
 }
 
-// recall finds a word that has not been seen lately, or at all.
+// recall finds a word that has not been seen lately, or at all. Codes are not kept as spellings:
+// most are seen once, and all are quick to analyse again.
 func (l *Lexicon) recall(key uint64, word string) *spelling {
-	known := l.spellings.find(key)
-	if known == nil {
+	var known *spelling
+	if isCode(word) {
+		code := l.analyse(word)
+		known = &code
+	} else if known = l.spellings.find(key); known == nil {
 		known = l.spellings.add(key, l.analyse(word))
 	}
 	if known.rarity == 0 && l.measuring {
 		l.measure(known, word)
 	}
-	*l.recentSlot(key) = slot[spelling]{key, *known}
-	return known
+	recent := l.recentSlot(key)
+	*recent = slot[spelling]{key, *known}
+	return &recent.value
+}
+
+// isCode is true of a long word with two digits or more.
+func isCode(word string) bool {
+	if len(word) < 8 || word[0] >= utf8.RuneSelf {
+		return false
+	}
+	digits := 0
+	for i := range len(word) {
+		if word[i]-'0' < 10 {
+			digits++
+		}
+	}
+	return digits > 1
 }
 
 // intern returns the Term of a folded stem.

@@ -74,8 +74,9 @@ func (l *Lexicon) WordTokens(word string) int {
 	known := l.spell(word, 0, len(word))
 	if known.tokens == 0 {
 		known.tokens = uint8(CountTokens(" " + word))
-		key := l.key(word, 0, len(word))
-		l.spellings.find(key).tokens, l.recentSlot(key).value.tokens = known.tokens, known.tokens
+		if !isCode(word) {
+			l.spellings.find(l.key(word, 0, len(word))).tokens = known.tokens
+		}
 	}
 	return int(known.tokens)
 }
