@@ -27,6 +27,7 @@ type reading struct {
 	scratch  []text.Word
 	found    []*posting
 	store    store
+	fetched  uint32 // keeps the compiler from dropping the reads of fetchStats
 }
 
 // page is a segment.Page that has been read.
@@ -96,6 +97,7 @@ func (r *reading) readPage(source segment.Page) page {
 		p.turnEnds = append(p.turnEnds, uint32(len(p.words)))
 		r.noteSecrets(turn.Text, p.words[start:])
 	}
+	r.fetchStats(p.words)
 	p.refs = slices.Grow(s.refs.room(len(p.words)), len(p.words))[:len(p.words)]
 	p.postings, p.statements = s.postings.room(len(p.words)), s.statements.room(len(p.words))
 	for i := range p.Turns {
@@ -103,6 +105,16 @@ func (r *reading) readPage(source segment.Page) page {
 	}
 	s.keep(&p)
 	return p
+}
+
+// fetchStats reads the counts of all these words in one tight loop, where the waits for memory
+// overlap. Counting would otherwise stall at each rare word in turn.
+func (r *reading) fetchStats(words []text.Word) {
+	var sum uint32
+	for i := range words {
+		sum += r.stats[words[i].Term].seenAt
+	}
+	r.fetched = sum
 }
 
 // mostWords counts on a word and what follows it taking at least two bytes.
