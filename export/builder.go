@@ -80,6 +80,9 @@ func (b *Builder) Add(c *Labelled, terms PageTerms) error {
 		}
 	}
 	entry := builderEntry{pages: ingest.Packed(b.packing), line: append(line, '\n'), card: c.card(), tickets: c.ticketKeys()}
+	if len(b.packing) > DefaultPartBytes {
+		b.packing = nil
+	}
 	firstPage := entry.pages
 	entry.id = firstPage.Text()
 	entry.card.indexRow, entry.card.fallbackPages = uint32(b.part.Indexed), uint32(counts.FallbackPages)

@@ -110,7 +110,10 @@ func (s *store) put(ctx context.Context, tasks []task) error {
 		c, job := s.plan(t)
 		s.ready(l)
 		c.Bookmarks = l.labeller.Label(job)
-		if err := cmp.Or(ctx.Err(), s.add(ctx, l, t, c, l.labeller.AppendTerms)); err != nil {
+		if err := cmp.Or(s.add(l, t, c, l.labeller.AppendTerms), ctx.Err()); err != nil {
+			return err
+		}
+		if err := s.writeIfFull(ctx, l); err != nil {
 			return err
 		}
 	}
@@ -127,7 +130,10 @@ func (s *store) askModel(passCtx, runCtx context.Context, t task) (err error) {
 	l := <-s.lanes
 	defer func() { s.lanes <- l }()
 	s.ready(l)
-	return s.add(runCtx, l, t, c, nil)
+	if err := s.add(l, t, c, nil); err != nil {
+		return err
+	}
+	return s.writeIfFull(runCtx, l)
 }
 
 func (s *store) ready(l *lane) {
@@ -141,7 +147,7 @@ func (s *store) ready(l *lane) {
 	}
 }
 
-func (s *store) add(ctx context.Context, l *lane, t task, c *export.Labelled, terms export.PageTerms) error {
+func (s *store) add(l *lane, t task, c *export.Labelled, terms export.PageTerms) error {
 	s.note(l, t, c)
 	if s.DryRun {
 		s.tally.preview(c, t.old)
@@ -153,13 +159,7 @@ func (s *store) add(ctx context.Context, l *lane, t task, c *export.Labelled, te
 	if t.old != nil {
 		l.drop = append(l.drop, t.stored)
 	}
-	if l.builder.Weight() < s.PartBytes {
-		return nil
-	}
-	if err := s.stage(l); err != nil {
-		return err
-	}
-	return s.commit(ctx, false)
+	return nil
 }
 
 // note remembers where a conversation came from, and that the third pass need not label it.
@@ -199,49 +199,4 @@ func (s *store) placeOf(c *export.Labelled) ingest.Place {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.origins.Place(c.Origin)
-}
-
-// stage writes a lane's part, to be committed with the next.
-func (s *store) stage(l *lane) error {
-	if l.builder == nil || l.builder.Weight() == 0 {
-		return nil
-	}
-	staged, err := s.writer.Stage(l.builder)
-	drop := l.drop
-	if l.builder, l.drop = l.builder.Next(), nil; err != nil {
-		return err
-	}
-	s.commitMu.Lock()
-	defer s.commitMu.Unlock()
-	s.pending.Add, s.pending.Drop = append(s.pending.Add, staged), append(s.pending.Drop, drop...)
-	s.pendingBytes += staged.Bytes
-	return nil
-}
-
-// commit commits the staged parts. Those that supersede stored conversations may touch every part,
-// so unless forced they wait until they amount to a quarter of the archive.
-func (s *store) commit(ctx context.Context, forced bool) error {
-	s.commitMu.Lock()
-	change := s.pending
-	if len(change.Add) == 0 || !forced && len(change.Drop) > 0 && s.pendingBytes < s.before.manifest.Totals().Bytes/4 {
-		s.commitMu.Unlock()
-		return nil
-	}
-	s.pending, s.pendingBytes = export.Change{}, 0
-	s.commitMu.Unlock()
-	return s.writer.Commit(ctx, change)
-}
-
-// flush writes and commits what the lanes hold. No worker may be running.
-func (s *store) flush(ctx context.Context) error {
-	var group errgroup.Group
-	for range s.Workers {
-		l := <-s.lanes
-		group.Go(func() error { return s.stage(l) })
-		defer func() { s.lanes <- l }()
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return s.commit(ctx, true)
 }
