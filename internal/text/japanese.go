@@ -2,15 +2,28 @@ package text
 
 import (
 	"strings"
-	"unicode/utf8"
 )
 
-// Kana that tell what the kanji before them are.
+// What a kana tells of the kanji before it.
 const (
-	particleKana = "がをはにのもとでやへ"    // follow a noun
-	nounKana     = "みりびちけめれきえげせべい" // end the stem of a verb, which can serve as a noun: 休み
-	verbKana     = "いうくぐつぶむるっわらりれろみきちけめえんまこ"
+	particleKana = 1 << iota // they are a noun
+	nounKana                 // with it they are the stem of a verb, which can serve as a noun: 休み
+	verbKana                 // they are inflected
 )
+
+func kanaRoles(r rune) (roles int) {
+	switch r {
+	case 'が', 'を', 'は', 'に', 'の', 'も', 'と', 'で', 'や', 'へ':
+		return particleKana
+	case 'み', 'り', 'ち', 'け', 'め', 'れ', 'き', 'え', 'い':
+		return nounKana | verbKana
+	case 'び', 'げ', 'せ', 'べ':
+		return nounKana
+	case 'う', 'く', 'ぐ', 'つ', 'ぶ', 'む', 'る', 'っ', 'わ', 'ら', 'ろ', 'ん', 'ま', 'こ':
+		return verbKana
+	}
+	return 0
+}
 
 // kanaSearch remembers whether a text is Japanese. Most texts never raise the question.
 type kanaSearch struct{ done, found bool }
@@ -39,7 +52,7 @@ func hasKana(s string) bool {
 // scanJapanese appends the word at s[start:]. Japanese changes script where a word ends: nouns
 // are runs of kanji or of katakana, and grammar is in hiragana.
 func (l *Lexicon) scanJapanese(dst []Word, s string, start int, opening Shape) ([]Word, int) {
-	first, _ := utf8.DecodeRuneInString(s[start:])
+	first, _ := runeAt(s, start)
 	script := ScriptOf(first)
 	end := endOfScript(s, start, script)
 	if script == Hiragana {
@@ -59,17 +72,17 @@ func (l *Lexicon) scanJapanese(dst []Word, s string, start int, opening Shape) (
 // endOfVerbalNoun takes in the kana of a noun made from a verb: 食べ物, or 夏休み before a particle.
 func endOfVerbalNoun(s string, start, end int) int {
 	const kanjiSize = 3
-	kana, size := utf8.DecodeRuneInString(s[end:])
-	if ScriptOf(kana) != Hiragana || end-start > 4*kanjiSize || !strings.ContainsRune(nounKana, kana) {
+	kana, size := runeAt(s, end)
+	if end-start > 4*kanjiSize || kanaRoles(kana)&nounKana == 0 {
 		return end
 	}
-	next, nextSize := utf8.DecodeRuneInString(s[end+size:])
+	next, nextSize := runeAt(s, end+size)
 	switch {
 	case ScriptOf(next) == Han && end-start == kanjiSize && (kana != 'い' || next == '物'):
-		if after, _ := utf8.DecodeRuneInString(s[end+size+nextSize:]); ScriptOf(after) != Han && !strings.ContainsRune(verbKana, after) {
+		if after, _ := runeAt(s, end+size+nextSize); ScriptOf(after) != Han && kanaRoles(after)&verbKana == 0 {
 			return end + size + nextSize
 		}
-	case kana != 'い' && (ScriptOf(next) != Hiragana || strings.ContainsRune(particleKana, next)):
+	case kana != 'い' && (ScriptOf(next) != Hiragana || kanaRoles(next)&particleKana != 0):
 		return end + size
 	}
 	return end
@@ -77,14 +90,14 @@ func endOfVerbalNoun(s string, start, end int) int {
 
 // isInflected reports whether the kanji of w are the stem of a verb or adjective that rest goes on with.
 func isInflected(w Word, rest string) bool {
-	next, _ := utf8.DecodeRuneInString(rest)
+	next, _ := runeAt(rest, 0)
 	if ScriptOf(next) != Hiragana {
 		return false
 	}
 	if w.IsSingle() {
-		return !strings.ContainsRune(particleKana, next)
+		return kanaRoles(next)&particleKana == 0
 	}
-	return strings.ContainsRune(verbKana, next) && !hasAnyPrefix(rest, "って", "くらい", "ぐらい", "みたい", "まで", "いい", "いた", "らしい")
+	return kanaRoles(next)&verbKana != 0 && !hasAnyPrefix(rest, "って", "くらい", "ぐらい", "みたい", "まで", "いい", "いた", "らしい")
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {

@@ -146,11 +146,7 @@ func joins(r rune, before, after byte) bool {
 // endOfScript finds where the run of one script that goes on at s[i:] ends.
 func endOfScript(s string, i int, script Script) int {
 	for limit := min(len(s), i+maxWord-2*utf8.UTFMax); i < limit; {
-		if script == Hiragana && i+3 <= limit && s[i] == 0xE3 && s[i+1] == 0x81 { // most of hiragana
-			i += 3
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(s[i:])
+		r, size := runeAt(s, i)
 		if ScriptOf(r) != script && (r != 'ー' || script != Hiragana) {
 			break
 		}

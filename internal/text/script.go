@@ -81,6 +81,14 @@ func ScriptOf(r rune) Script {
 	return Spaced
 }
 
+// runeAt is utf8.DecodeRuneInString(s[i:]) with a short cut for the three bytes of kana and kanji.
+func runeAt(s string, i int) (rune, int) {
+	if s = s[i:]; len(s) >= 3 && s[0]-0xE1 < 12 && s[1]&0xC0 == 0x80 && s[2]&0xC0 == 0x80 {
+		return rune(s[0]&0x0F)<<12 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), 3
+	}
+	return utf8.DecodeRuneInString(s)
+}
+
 // classAt gives the class and size of the character at s[i:], and a separator past the end.
 func classAt(s string, i int) (class, int) {
 	if i >= len(s) {
@@ -89,9 +97,9 @@ func classAt(s string, i int) (class, int) {
 	switch lead := s[i]; {
 	case lead < utf8.RuneSelf:
 		return byteClasses[lead], 1
-	case 0xE5 <= lead && lead <= 0xE9 && i+3 <= len(s): // U+5000 to U+9FFF
+	case i+3 <= len(s) && (lead-0xE5 < 5 || lead == 0xE3 && s[i+1] == 0x81 && s[i+2] > 0x80): // most kanji and hiragana
 		return unspaced, 3
 	}
-	r, size := utf8.DecodeRuneInString(s[i:])
+	r, size := runeAt(s, i)
 	return classOf(r), size
 }

@@ -24,14 +24,16 @@ func (l *Lexicon) AppendTerms(dst []Term, s string) []Term {
 func (l *Lexicon) AppendWordTerms(dst []Term, words []Word, s string) []Term {
 	before := len(dst)
 	for _, w := range words {
-		switch {
-		case !w.Shape.Has(Function | Compound | Whole):
-			dst = append(dst, w.Term)
-		case w.Shape.Has(Whole):
+		if w.Shape.Has(Whole) {
 			return l.AppendTerms(dst[:before], s)
-		case w.Shape.Has(Compound):
-			dst = append(dst, l.Parts(w.Term)...)
 		}
+		if w.Shape.Has(Compound) {
+			dst = append(dst, l.Parts(w.Term)...)
+			continue
+		}
+		// Dropping a function word again is quicker than a branch that no processor can predict.
+		dst = append(dst, w.Term)
+		dst = dst[:len(dst)-int(w.Shape&Function/Function)]
 	}
 	return dst
 }

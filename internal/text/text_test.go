@@ -22,7 +22,7 @@ func check(t *testing.T, property func(*rapid.T)) {
 
 // anyText mixes scripts, joints, contractions and arbitrary characters.
 func anyText() *rapid.Generator[string] {
-	pieces := strings.Split("the|Dogs|running|don't|John’s|I'LL|ERR_42|a/b.txt|1,500|$|%|Kraków|ÉTÉ|l'hôtel|花生|过敏|。|ラーメン|食べ物|は|ถั่ว|ของ|한국어|नमस्ते|😀| | | |  |\t|\n|\r\n|.|-|'|/|12345|HTTPServer", "|")
+	pieces := strings.Split("the|Dogs|running|don't|John’s|I'LL|ERR_42|a/b.txt|plug-in|plug-ins|1,500|$|%|Kraków|ÉTÉ|l'hôtel|花生|过敏|。|ラーメン|食べ物|は|ถั่ว|ของ|한국어|नमस्ते|😀| | | |  |\t|\n|\r\n|.|-|'|/|12345|HTTPServer", "|")
 	piece := rapid.OneOf(rapid.SampledFrom(pieces), rapid.SampledFrom(pieces), rapid.StringN(1, 3, -1))
 	return rapid.Map(rapid.SliceOfN(piece, 0, 40), func(parts []string) string { return strings.Join(parts, "") })
 }
@@ -92,6 +92,13 @@ func TestEveryWayToTermsAgreesWhateverCameBefore(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestCompoundsWithTheSameStemsKeepTheirOwnParts(t *testing.T) {
+	l := NewLexicon()
+	if got := strings.Join(textsOf(l, l.AppendTerms(nil, "plug-in plug-ins plug-in")), " "); got != "plug plug in plug" {
+		t.Error(got)
+	}
 }
 
 func TestLongTextKeepsEveryTerm(t *testing.T) {

@@ -92,18 +92,25 @@ func shapeOf(word string) Shape {
 	return shape
 }
 
-// internCompound interns the stems of a compound's parts, and those joined as its own term.
+// internCompound interns the stems of a compound's parts, and those joined as its own term. A
+// function word gets another joint, since "plug-in" and "plug-ins" have the same stems but other parts.
 func (l *Lexicon) internCompound(word string) Term {
 	first := len(l.parts)
 	joined := make([]byte, 0, 64)
 	for start, end := range partsOf(word) {
 		stem, class := stemOf(word[start:end])
-		joined = append(append(joined, stem...), '-')
-		if !class.Has(Function) {
-			l.parts = append(l.parts, l.intern(stem))
+		if joined = append(joined, stem...); class.Has(Function) {
+			joined = append(joined, '+')
+		} else {
+			joined, l.parts = append(joined, '-'), append(l.parts, l.intern(stem))
 		}
 	}
+	known := len(l.terms)
 	term := l.intern(string(joined))
+	if int(term) < known {
+		l.parts = l.parts[:first]
+		return term
+	}
 	l.terms[term].firstPart, l.terms[term].partCount = uint32(first), uint8(len(l.parts)-first)
 	return term
 }
