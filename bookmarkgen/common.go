@@ -72,7 +72,7 @@ func (l *learner) learn(c ingest.Conversation, number int32) {
 	l.tallies = append(l.tallies, make([]tally, len(l.stats)-len(l.tallies))...)
 	for i := range l.pages {
 		for _, use := range l.pages[i].postings {
-			if l.isSecret(use.term, l.serial) || use.shape.Has(text.Digit) && len(l.lex.TermText(use.term)) > len("10-30-") {
+			if l.isSecret(use.term, l.serial) || use.cues&cueCode != 0 || use.shape.Has(text.Digit) && len(l.lex.TermText(use.term)) > len("10-30-") {
 				continue
 			}
 			t := &l.tallies[use.term]

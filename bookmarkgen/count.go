@@ -98,7 +98,10 @@ func (r *reading) addPosting(p *page, stat *termStat, word uint32) {
 	if w.Shape.Has(text.Digit) && w.Size >= minCodeSize && ^w.Shape&(text.Numeral|text.Compound) != 0 {
 		cues |= cueCode
 	}
-	p.postings = append(p.postings, posting{term: w.Term, first: word, lastTurn: math.MaxUint32, shape: w.Shape, rarity: w.Rarity, cues: cues})
+	// Filling the posting in place is quicker than copying in one made of narrow fields.
+	p.postings = append(p.postings, posting{})
+	use := &p.postings[stat.posting]
+	use.term, use.first, use.lastTurn, use.shape, use.rarity, use.cues = w.Term, word, math.MaxUint32, w.Shape, w.Rarity, cues
 }
 
 // count adds one use of the term.

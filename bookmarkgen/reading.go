@@ -20,10 +20,11 @@ type reading struct {
 	// foreign is set once a turn of the conversation is clearly not in English.
 	foreign bool
 	// speakers holds some of the names already noted in this conversation.
-	speakers [32]string
+	speakers [64]string
 
 	detector text.Detector
 	spans    []text.Span
+	texts    []string
 	scratch  []text.Word
 	found    []*posting
 	store    store
@@ -89,18 +90,18 @@ func (r *reading) read(job Job) {
 func (r *reading) readPage(source segment.Page) page {
 	r.serial++
 	s, p := &r.store, page{Page: source}
-	p.words, p.turnEnds = s.words.room(mostWords(source)), s.turnEnds.room(len(p.Turns))
+	r.texts = r.texts[:0]
 	for i := range p.Turns {
-		turn, start := &p.Turns[i], len(p.words)
-		r.noteSpeaker(turn.Speaker)
-		p.words = r.scan(p.words, turn.Text)
-		p.turnEnds = append(p.turnEnds, uint32(len(p.words)))
-		r.noteSecrets(turn.Text, p.words[start:])
+		r.noteSpeaker(p.Turns[i].Speaker)
+		r.texts = append(r.texts, p.Turns[i].Text)
 	}
+	p.words, p.turnEnds = r.lex.ScanEach(s.words.room(mostWords(r.texts)), s.turnEnds.room(len(p.Turns)), r.texts)
+	r.growStats()
 	r.fetchStats(p.words)
 	p.refs = slices.Grow(s.refs.room(len(p.words)), len(p.words))[:len(p.words)]
 	p.postings, p.statements = s.postings.room(len(p.words)), s.statements.room(len(p.words))
 	for i := range p.Turns {
+		r.noteSecrets(p.Turns[i].Text, p.wordsOfTurn(i))
 		r.countTurn(&p, i)
 	}
 	s.keep(&p)
@@ -118,9 +119,9 @@ func (r *reading) fetchStats(words []text.Word) {
 }
 
 // mostWords counts on a word and what follows it taking at least two bytes.
-func mostWords(p segment.Page) (words int) {
-	for i := range p.Turns {
-		words += len(p.Turns[i].Text)/2 + 1
+func mostWords(texts []string) (words int) {
+	for _, s := range texts {
+		words += len(s)/2 + 1
 	}
 	return words
 }
@@ -128,10 +129,15 @@ func mostWords(p segment.Page) (words int) {
 // scan is Lexicon.Scan that also makes room for the terms it adds.
 func (r *reading) scan(dst []text.Word, s string) []text.Word {
 	dst = r.lex.Scan(dst, s)
+	r.growStats()
+	return dst
+}
+
+// growStats makes room for every term, and for the term 0 of a word that has none.
+func (r *reading) growStats() {
 	if missing := r.lex.Len() + 1 - len(r.stats); missing > 0 {
 		r.stats = append(r.stats, make([]termStat, missing)...)
 	}
-	return dst
 }
 
 // focus lets postingsOf answer for the page at this index.

@@ -153,7 +153,7 @@ func forges(r rune) bool {
 }
 
 // keyOf is the same for keywords that differ only in case, inflection, punctuation, function words
-// or word order. It leaves the keyword's words in g.words.
+// or word order, within one Labeller. It leaves the keyword's words in g.words.
 func (g *ledger) keyOf(keyword string) uint64 {
 	g.words = g.scan(g.words[:0], keyword)
 	var key uint64
@@ -163,13 +163,21 @@ func (g *ledger) keyOf(keyword string) uint64 {
 			key += text.HashTerm(keyword[w.Start:w.End()])
 		case w.Shape.Has(text.Compound):
 			for _, part := range g.lex.Parts(w.Term) {
-				key += g.lex.TermHash(part)
+				key += scatter(part)
 			}
 		case !w.Shape.Has(text.Function):
-			key += g.lex.TermHash(w.Term)
+			key += scatter(w.Term)
 		}
 	}
 	return key
+}
+
+// scatter spreads a term over 64 bits, so that sums of different terms differ. It is SplitMix64.
+func scatter(term text.Term) uint64 {
+	x := (uint64(term) + 1) * 0x9E3779B97F4A7C15
+	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
+	x = (x ^ x>>27) * 0x94D049BB133111EB
+	return x ^ x>>31
 }
 
 // holdsSecret reports whether the keyword last given to keyOf shares a word with a secret of the

@@ -83,7 +83,7 @@ func (l *Labeller) weigh(p *posting) float32 {
 		return 0
 	}
 	burst := min(float32(stat.turns)/float32(stat.pages), maxBurst)
-	weight := p.weight * root(rarityOf(p)*root(p.weight*l.share(p))) * burst * l.unusual(p.term)
+	weight := p.weight * root(rarityOf(p)*root(p.weight*l.share(p))) * burst * l.unusual(p)
 	return weight * factor(p.cues&cueNoun != 0, weightNoun) *
 		factor(p.cues&cueName != 0, weightName) *
 		factor(p.cues&cueEcho != 0, weightEcho) *
@@ -116,11 +116,14 @@ func rarityOf(p *posting) float32 {
 }
 
 // specificity is near 0 for a word that everyone uses, here or anywhere, and 1 for a rare one.
-func (l *Labeller) specificity(p *posting) float32 { return rarityOf(p) * root(l.unusual(p.term)) }
+func (l *Labeller) specificity(p *posting) float32 { return rarityOf(p) * root(l.unusual(p)) }
 
 // unusual is near 0 for a term that is all over the corpus, and 1 for one that Common leaves out.
-func (l *Labeller) unusual(term text.Term) float32 {
-	return min(float32(l.information(term))*(1.0/(256*commonBits)), 1)
+func (l *Labeller) unusual(p *posting) float32 {
+	if p.cues&cueCode != 0 {
+		return 1
+	}
+	return min(float32(l.information(p.term))*(1.0/(256*commonBits)), 1)
 }
 
 const unheardOf = math.MaxUint16

@@ -19,8 +19,8 @@ type Lexicon struct {
 	spellings table[spelling]
 	byText    table[Term]
 	terms     []termEntry
-	parts     []Term          // the searchable parts of every compound term
-	arena     strings.Builder // holds the terms' text, so that no input buffer is kept alive
+	parts     []Term             // the searchable parts of every compound term
+	arena     []*strings.Builder // holds the terms' text, so that no input buffer is kept alive
 	scratch   []Word
 	pending   []pendingWord
 	fetched   uint64 // keeps the compiler from dropping the reads of resolve
@@ -39,16 +39,17 @@ type spelling struct {
 	tokens uint8 // 0 until counted
 }
 
+// termEntry holds no pointer, so the collector never walks the terms.
 type termEntry struct {
-	text      string
-	hash      uint64
+	at        uint32 // its text: a block of the arena, times arenaBlock, plus an offset
 	firstPart uint32
+	size      uint16
 	partCount uint8
 }
 
 const (
 	arenaBlock = 32 << 10
-	recentBits = 14
+	recentBits = 13
 )
 
 // NewLexicon returns an empty Lexicon.
@@ -60,12 +61,12 @@ func NewLexicon() *Lexicon {
 func (l *Lexicon) Len() int { return len(l.terms) }
 
 // TermText gives the folded stem that t stands for.
-func (l *Lexicon) TermText(t Term) string { return l.terms[t].text }
+func (l *Lexicon) TermText(t Term) string {
+	e := l.terms[t]
+	return l.arena[e.at/arenaBlock].String()[e.at%arenaBlock:][:e.size]
+}
 
-// TermHash identifies t's text across lexicons, processes and machines.
-func (l *Lexicon) TermHash(t Term) uint64 { return l.terms[t].hash }
-
-// HashTerm is the TermHash of the term with this text.
+// HashTerm identifies the text of a term across lexicons, processes and machines.
 func HashTerm(text string) uint64 { return xxhash.Sum64String(text) }
 
 // Parts gives the search terms inside the term of a Compound word. The caller must not change them.
@@ -80,15 +81,17 @@ func (l *Lexicon) intern(stem string) Term {
 	if known := l.byText.find(key); known != nil {
 		return *known
 	}
-	l.terms = append(l.terms, termEntry{text: l.keep(stem), hash: HashTerm(stem)})
+	l.terms = append(l.terms, termEntry{at: l.keep(stem), size: uint16(len(stem))})
 	return *l.byText.add(key, Term(len(l.terms)-1))
 }
 
-func (l *Lexicon) keep(s string) string {
-	if l.arena.Cap()-l.arena.Len() < len(s) {
-		l.arena = strings.Builder{}
-		l.arena.Grow(arenaBlock)
+// keep copies s into the arena. Folding makes a word at most eleven times as long, so it fits a block.
+func (l *Lexicon) keep(s string) (at uint32) {
+	if len(l.arena) == 0 || l.arena[len(l.arena)-1].Len()+len(s) >= arenaBlock {
+		l.arena = append(l.arena, new(strings.Builder))
+		l.arena[len(l.arena)-1].Grow(arenaBlock)
 	}
-	l.arena.WriteString(s)
-	return l.arena.String()[l.arena.Len()-len(s):]
+	block := l.arena[len(l.arena)-1]
+	block.WriteString(s)
+	return uint32((len(l.arena)-1)*arenaBlock + block.Len() - len(s))
 }

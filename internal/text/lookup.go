@@ -78,31 +78,42 @@ func isCode(word string) bool {
 
 // pendingWord is a word that was not among the recent spellings.
 type pendingWord struct {
+	text  string
 	key   uint64
 	index int
 }
 
+// maxPending is about as many slots as stay in the nearest cache between being fetched and used.
+const maxPending = 128
+
 // appendKeyed appends a word. If it has not been seen lately, resolve fills it in later.
-func (l *Lexicon) appendKeyed(dst []Word, key uint64, start, size int, opening Shape) []Word {
+func (l *Lexicon) appendKeyed(dst []Word, key uint64, word string, start int, shape Shape) []Word {
+	dst = append(dst, Word{})
+	w := &dst[len(dst)-1]
 	recent := l.recentSlot(key)
-	if recent.key != key {
-		l.pending = append(l.pending, pendingWord{key, len(dst)})
-		return append(dst, Word{Start: uint32(start), Shape: opening, Size: uint8(size)})
+	w.Start, w.Size = uint32(start), uint8(len(word))
+	if recent.key == key {
+		w.Term, w.Shape, w.Rarity = recent.value.term, shape|recent.value.shape, recent.value.rarity
+		return dst
 	}
-	return append(dst, Word{recent.value.term, uint32(start), recent.value.shape | opening, recent.value.rarity, uint8(size)})
+	w.Shape = shape
+	if l.pending = append(l.pending, pendingWord{word, key, len(dst) - 1}); len(l.pending) == maxPending {
+		l.resolve(dst)
+	}
+	return dst
 }
 
 // resolve looks up the pending words. It first reads all their slots, so that the waits for memory overlap.
-func (l *Lexicon) resolve(words []Word, s string) {
+func (l *Lexicon) resolve(words []Word) {
 	var sum uint64
-	for _, p := range l.pending {
-		sum += l.spellings.home(p.key).key
+	for i := range l.pending {
+		sum += l.spellings.home(l.pending[i].key).key
 	}
 	l.fetched = sum
-	for _, p := range l.pending {
-		w := &words[p.index]
-		known := l.spellKeyed(p.key, s[w.Start:w.End()])
-		w.Term, w.Shape, w.Rarity = known.term, w.Shape|known.shape, known.rarity
+	for i := range l.pending {
+		p := &l.pending[i]
+		w, known := &words[p.index], l.spellKeyed(p.key, p.text)
+		w.Term, w.Shape, w.Rarity, p.text = known.term, w.Shape|known.shape, known.rarity, ""
 	}
 	l.pending = l.pending[:0]
 }

@@ -14,20 +14,43 @@ const (
 
 // Scan appends the words of s, function words included. Its first call loads the token vocabulary.
 func (l *Lexicon) Scan(dst []Word, s string) []Word {
+	l.startMeasuring()
+	return l.scan(dst, s, true)
+}
+
+// ScanEach is Scan for several texts, which is quicker than one at a time. For each text it also
+// appends to ends the length that dst has after it.
+func (l *Lexicon) ScanEach(dst []Word, ends []uint32, texts []string) ([]Word, []uint32) {
+	l.startMeasuring()
+	for _, s := range texts {
+		dst = l.split(dst, s, true)
+		ends = append(ends, uint32(len(dst)))
+	}
+	l.resolve(dst)
+	return dst, ends
+}
+
+func (l *Lexicon) startMeasuring() {
 	if !l.measuring {
 		l.measuring = true
 		clear(l.recent[:])
 	}
-	return l.scan(dst, s, true)
 }
 
 // scan gives Japanese and Thai as whole words or, for search, as character pairs.
 func (l *Lexicon) scan(dst []Word, s string, whole bool) []Word {
+	dst = l.split(dst, s, whole)
+	l.resolve(dst)
+	return dst
+}
+
+// split is scan, but leaves some words pending.
+func (l *Lexicon) split(dst []Word, s string, whole bool) []Word {
 	opening := Opening
 	var kana kanaSearch
 	for i := 0; i < len(s); {
 		if key, size := shortWord(s, i); size > 0 {
-			dst = l.appendKeyed(dst, key, i, size, opening)
+			dst = l.appendKeyed(dst, key, s[i:i+size], i, opening)
 			i, opening = i+size+1, 0
 			continue
 		}
@@ -38,7 +61,7 @@ func (l *Lexicon) scan(dst []Word, s string, whole bool) []Word {
 		switch c {
 		case letter:
 			end := endOfWord(s, i)
-			dst = l.appendKeyed(dst, l.key(s, i, end), i, end-i, opening)
+			dst = l.appendKeyed(dst, l.key(s, i, end), s[i:end], i, opening)
 			i, opening = end, 0
 		case unspaced:
 			switch {
@@ -56,7 +79,6 @@ func (l *Lexicon) scan(dst []Word, s string, whole bool) []Word {
 			i += size
 		}
 	}
-	l.resolve(dst, s)
 	return dst
 }
 
@@ -88,12 +110,12 @@ func (l *Lexicon) scanRun(dst []Word, s string, start, size int, opening Shape) 
 		next := start + size
 		c, nextSize := classAt(s, next)
 		if c != unspaced {
-			return l.appendKeyed(dst, l.key(s, start, next), start, size, opening), next
+			return l.appendKeyed(dst, l.key(s, start, next), s[start:next], start, opening), next
 		}
 		if afterDigit && l.spell(s, start, next+nextSize).rarity == MaxRarity {
 			opening |= Foreign // the pair begins with the number's measure word
 		}
-		dst = l.appendKeyed(dst, l.key(s, start, next+nextSize), start, size+nextSize, opening)
+		dst = l.appendKeyed(dst, l.key(s, start, next+nextSize), s[start:next+nextSize], start, opening)
 		start, size, opening = next, nextSize, 0
 	}
 }

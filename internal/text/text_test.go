@@ -151,6 +151,16 @@ func TestCountTokens(t *testing.T) {
 	}
 }
 
+func TestEveryGroupOfDigitsIsAToken(t *testing.T) {
+	for n := range 1000 {
+		for _, group := range []string{fmt.Sprintf("%03d", n), fmt.Sprintf("%02d", n%100)} {
+			if o200k().rank(group) == noRank {
+				t.Errorf("%s is no token", group)
+			}
+		}
+	}
+}
+
 func TestLog2(t *testing.T) {
 	for _, n := range []uint32{1, 2, 3, 10, 255, 1000, 199_997, math.MaxUint32} {
 		if got := float64(Log2(n)) / 256; math.Abs(got-math.Log2(float64(n))) > 0.02 {
