@@ -25,7 +25,7 @@ const (
 type reading struct {
 	share
 	partBytes int
-	byID      bool
+	sharing   sharing
 }
 
 // pass is one reading of one file.
@@ -40,8 +40,9 @@ type pass struct {
 	plain     bool
 	converted bool
 	wrappers  []string
-	counted   *countingReader
-	closers   []io.Closer
+	// raw is the window on the bytes as they are stored.
+	raw     *window
+	closers []io.Closer
 }
 
 // parts yields the file's records in order. A file with no record yields a part that says why.
@@ -66,9 +67,9 @@ func (ps *pass) close() {
 }
 
 func (ps *pass) emit(p part) bool {
-	p.file, p.byID, p.converted = ps.file, ps.byID, ps.converted
-	if p.reached == 0 && ps.counted != nil {
-		p.reached = ps.counted.n
+	p.file, p.sharing, p.converted = ps.file, ps.sharing, ps.converted
+	if p.reached == 0 && ps.raw != nil {
+		p.reached = ps.raw.taken
 	}
 	return ps.yield(p)
 }
@@ -80,25 +81,14 @@ func (ps *pass) emitOnce(p part) {
 	}
 }
 
-type countingReader struct {
-	io.Reader
-	n int64
-}
-
-func (c *countingReader) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	c.n += int64(n)
-	return n, err
-}
-
 // open leaves the window at the start of the file's content, with its compression undone.
 func (ps *pass) open() *Reject {
 	stream, size, err := ps.openStream()
 	if err != nil {
 		return rejection(unreadable, "%v", withoutPath(err))
 	}
-	ps.counted = &countingReader{Reader: stream}
-	ps.window = newWindow(ps.counted, size, ps.partBytes)
+	ps.window = newWindow(stream, size, ps.partBytes)
+	ps.raw = ps.window
 	for len(ps.wrappers) < 4 {
 		name, inner, err := decompress(ps.peek(8), ps.window)
 		if err != nil {

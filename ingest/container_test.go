@@ -51,6 +51,9 @@ func tableExamples() []example {
 		{name: "joined files", text: header + "1,A,NA,NaT\n" + header + "1,B,b,46082.375\n", want: "1+[A:NA] 1+[B@03-01T09.00:b] -repeated header 1"},
 		{name: "a later row settles dates", text: header + "1,A,a,01/02/2026\n" + strings.Repeat("1,A,,\n", 50000) + "1,A,b,13/02/2026\n", want: "1+[A@02-01T00.00:a] 1+[A@02-13T00.00:b] -empty message 50000"},
 		{name: "unsettled dates", text: header + "1,A,a,01/01/2026\n1,A,b,01/02/2026\n", want: "!3 ambiguous dates"},
+		{name: "unsettled dates in a large file", text: header + "1,A,a,01/02/2026\n" + strings.Repeat("1,A,b,\n", 100000), want: "!2 ambiguous dates"},
+		{name: "unsettled dates come late", text: header + "1,A,a,\n" + strings.Repeat("1,A,,\n", 50000) + "1,A,b,01/02/2026\n", want: "1+[A:a] !50003 ambiguous dates -empty message 50000"},
+		{name: "backslash before a quote", text: header + `1,A,"a \"b\", c\\",` + "\n" + `1,A,"C:\",` + "\n", want: `1+[A:a "b", c\] 1+[A:C:\]`},
 		{name: "named order", text: header + "1,A,b,01/02/2026 9:00 PM\n", options: Options{TimeFormat: "month-first", Timezone: "Europe/Berlin"}, want: "1+[A@01-02T20.00:b]"},
 		{name: "date and time apart", text: "chat_id,from,text,Date,Time\n1,A,a,2026-03-01,09:05\n", want: "1+[A@03-01T09.05:a]"},
 		{name: "stray NUL", text: header + "1,A,a\x00,\n1,B,b,\n", want: "1+[A:a\x00] 1+[B:b]"},
@@ -237,6 +240,35 @@ func TestFolders(t *testing.T) {
 	for _, missing := range []string{"z.json", "x/*.csv"} {
 		if _, err := Open(t.Context(), []string{missing}, Options{}); err == nil || !strings.Contains(err.Error(), missing) {
 			t.Errorf("opening %s: %v", missing, err)
+		}
+	}
+}
+
+func TestFoldersOfExports(t *testing.T) {
+	inFolder(t, map[string]string{
+		"table/chat_id=a%2Fb/private=false/0.csv": "from,text\nA,hi\n", "table/chat_id=a%2Fb/private=true/0.csv": "from,text\nA,psst\n",
+		"export/conversations.json": example{text: `[{"id":"a","messages":[$U]}]`}.content(),
+		"export/file-Ab1-sales.csv": "a,b\n1,2\n", "export/projects/1.json": `{"name":"P"}`, "export/x/agent.meta.json": `{"a":1}`,
+	})
+	for input, want := range map[string]string{"table": "a/b+[A:hi] -internal note 1", "export": "a[user:hi] -companion file 3"} {
+		if got := outcome(readAll(t, Options{}, input)); got != want {
+			t.Errorf("%s: got %q, want %q", input, got, want)
+		}
+	}
+}
+
+func TestShardsNeverSplitRowsThatComeLate(t *testing.T) {
+	wholes, row := containers(testChats(600))["a.jsonl"], `{"chat_id":"r","role":"user","text":"x"}`+"\n"
+	inFolder(t, map[string]string{"end.jsonl": wholes + strings.Repeat(row, 20000), "amid.jsonl": wholes + row + wholes})
+	for name, want := range map[string][2]int{"end.jsonl": {20000, 0}, "amid.jsonl": {0, 1}} {
+		var got [2]int // the most rows in one shard, and the rejects
+		for i := range 3 {
+			b := readAll(t, Options{Shard: Shard{i, 3}}, name)
+			rows := slices.DeleteFunc(b.Records, func(r Record) bool { return !r.Row })
+			got = [2]int{max(got[0], len(rows)), got[1] + len(b.Rejects)}
+		}
+		if got != want {
+			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}
 }

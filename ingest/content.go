@@ -59,6 +59,7 @@ func (p *parser) addBody(c *content, f *fields, role Role) {
 	if len(c.pieces) == 0 && c.dropped == 0 && f.text().isContainer() {
 		c.add(f.of.member("text").str())
 	}
+	c.add(f.of.member("audio").member("transcript").str())
 }
 
 // render gives the text of a string, a part or a list of parts.
@@ -166,7 +167,11 @@ func (p *parser) renderCall(call *node) string {
 	if tool == nil {
 		return p.render(cmp.Or(call.member("value", "text", "content"), &node{text: asJSON(call), size: 1, kind: kindString}))
 	}
-	return tool.str() + "(" + asJSON(call.member("arguments", "input", "args", "parameters")) + ")"
+	text := tool.str() + "(" + asJSON(call.member("arguments", "input", "args", "parameters")) + ")"
+	if result := call.member("output", "result"); result != nil {
+		text += "\n" + asJSON(result)
+	}
+	return text
 }
 
 func asJSON(v *node) string {

@@ -34,6 +34,15 @@ func (d dialect) cut(s string) (cell string, quoted bool, rest string, end endin
 		if after, rest, end := d.cutBare(s[closing+1:]); trimLeftSpace(after) == "" {
 			return s[1:closing], true, rest, end
 		}
+		// Spark and MySQL put a backslash before a quote, which shows once the usual reading has failed.
+		if s[strings.IndexByte(s[1:], '"')] == '\\' {
+			if closing = closingQuote(s, 0); closing < 0 {
+				return "", false, "", endInQuotes
+			}
+			if after, rest, end := d.cutBare(s[closing+1:]); after == "" {
+				return strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(s[1:closing]), false, rest, end
+			}
+		}
 	}
 	cell, rest, end = d.cutBare(s)
 	return cell, false, rest, end
@@ -148,6 +157,6 @@ func (p *parser) readCells(t *table, row string) {
 		p.beginRecord(record)
 		p.skipRecord(skipHeader)
 	default:
-		p.readValue(record, scope{})
+		p.readRecord(record)
 	}
 }

@@ -54,7 +54,7 @@ func (p *parser) gatherMembers(f *fields, v *node) {
 			f.put(target, c)
 		}
 	}
-	if nested {
+	if nested || p.isPackedMessage(f, f.at[fieldText]) {
 		p.gatherNested(f, v)
 	}
 }
@@ -118,7 +118,7 @@ func (p *parser) noteKind(f *fields, c *node) {
 func (p *parser) gatherNested(f *fields, v *node) {
 	for c := range v.children() {
 		metadata := c.name.field == fieldMetadata
-		if !metadata && !isEnvelope(c) {
+		if !metadata && !isEnvelope(c) && !p.isPackedMessage(f, c) {
 			continue
 		}
 		value, _ := p.unpack(c)
@@ -143,6 +143,16 @@ func (p *parser) gatherNested(f *fields, v *node) {
 func isEnvelope(c *node) bool {
 	return c.name.field == fieldEnvelope ||
 		c.name.field == fieldText && c.kind == kindObject && hasWord("message msg body comment", c.name.folded)
+}
+
+// isPackedMessage reports a whole message stored as a string of JSON, as in LangChain's SQL history.
+// Beside a speaker, such a string is what someone typed.
+func (p *parser) isPackedMessage(f *fields, c *node) bool {
+	if c == nil || c.name.folded != "message" || f.hasSpeaker() || p.rules.pathOf(fieldSpeaker) != nil {
+		return false
+	}
+	message, _ := p.unpack(c)
+	return message.member("role", "type") != nil
 }
 
 // open takes the fields of an envelope, unless the holder has a text of its own.

@@ -13,6 +13,8 @@ type file struct {
 	input *Input
 	// name is the path as the user would write it, and id the path below the input.
 	name, id string
+	// partition holds the columns that stand in the names of the folders below the input.
+	partition []node
 	// named is set if the user named this very file.
 	named bool
 	// The bytes are at path, in member or in copied.

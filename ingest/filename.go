@@ -42,11 +42,15 @@ func markCompanions(files []*file) {
 		}
 	}
 	for _, f := range files {
+		folder := filepath.Dir(f.name)
 		stem, isJSON := strings.CutSuffix(strings.ToLower(filepath.Base(f.name)), ".json")
-		if !isJSON || len(files) == 1 || f.skipped != "" || f.problem != nil || !hasWord(names, stem) {
+		known := isJSON && (hasWord(names, stem) || strings.HasSuffix(stem, ".meta")) ||
+			exports[folder] && (strings.HasPrefix(stem, "file-") || strings.HasPrefix(stem, "file_")) || // ChatGPT's uploads
+			exports[filepath.Dir(folder)] && hasWord("projects textdocs", filepath.Base(folder))
+		if !known || len(files) == 1 || f.skipped != "" || f.problem != nil {
 			continue
 		}
-		if head := f.head(); head.wholes == 0 && (head.messages == 0 || exports[filepath.Dir(f.name)]) {
+		if head := f.head(); head.wholes == 0 && (head.messages == 0 || exports[folder]) {
 			f.skipped = companion
 		}
 	}

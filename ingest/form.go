@@ -99,6 +99,7 @@ func standsAlone(f *fields) bool {
 func (p *parser) messagesOf(f *fields, depth int) *node {
 	list, _ := p.unpack(f.at[fieldMessages])
 	if list.is(kindObject) {
+		list = p.byRow(list)
 		if inner := list.member("data", "items", "nodes", "edges", "results", "list"); inner.is(kindArray) {
 			list = inner
 		}

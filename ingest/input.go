@@ -90,33 +90,24 @@ func (in *Input) Chunks(ctx context.Context) iter.Seq2[Chunk, error] {
 	}
 }
 
-func (c *Chunk) add(p part, progress int64) {
-	const fileCost = 512 // Without it, a chunk could hold any number of empty files.
-	c.parts = append(c.parts, p)
-	c.size += p.size + fileCost
-	c.bytes += progress
-}
-
-// continuesIn reports whether the chunk ends in the middle of a file that is one conversation.
-func (c *Chunk) continuesIn(f *file) bool {
-	return c.parts[len(c.parts)-1].file == f && f.head().oneConversation
-}
-
 // sharedParts yields this shard's parts of the file. Whole conversations are shared by their
 // position, so that no shard parses another's; rows and tickets are shared by id.
 func (f *file) sharedParts() iter.Seq[part] {
-	in, r := f.input, reading{everything, chunkBytes, false}
+	in, r := f.input, reading{everything, chunkBytes, unshared}
 	shard := in.rules.Shard
 	if shard.Count <= 1 {
 		return f.limited(f.parts(r))
 	}
 	mine := true
 	switch head := f.head(); {
-	case head.hasRows || in.rules.groupBy != nil:
-		r.byID = true
+	case f.unsettled():
+		mine = shard.Index == 0
+	case head.hasRows || in.rules.groupBy != nil || f.endsWithRows():
+		r.sharing = byID
 	case head.oneConversation || head.wholes == 0:
 		mine = shard.ownerOf(f.start, in.size) == int64(shard.Index)
 	default:
+		r.sharing = byPosition
 		r.share, mine = shard.shareOf(f.start, f.weight(), in.size)
 	}
 	if !mine {
@@ -125,20 +116,25 @@ func (f *file) sharedParts() iter.Seq[part] {
 	return f.limited(f.parts(r))
 }
 
-// limited holds a file that is one conversation to the limit on a record.
+// limited refuses a file of several parts as a whole: if its dates read both ways, or if it is one
+// conversation and over the limit on a record.
 func (f *file) limited(parts iter.Seq[part]) iter.Seq[part] {
 	return func(yield func(part) bool) {
 		var held []part
 		size := 0
 		for p := range parts {
-			if size += p.size; size <= p.size || !f.head().oneConversation {
+			if size += p.size; size > p.size && f.unsettled() {
+				yield(part{file: f, problem: f.ambiguousDates()})
+				return
+			}
+			if size <= p.size || !f.head().oneConversation {
 				// The first part waits for the second, so that a small file is never looked through.
 				if len(held) > 0 && !yield(held[0]) {
 					return
 				}
 				held = held[:0]
 			} else if size > maxRecordBytes {
-				yield(part{file: f, problem: overLimit(), byID: p.byID})
+				yield(part{file: f, problem: overLimit(), sharing: p.sharing})
 				return
 			}
 			held = append(held, p)
@@ -149,23 +145,4 @@ func (f *file) limited(parts iter.Seq[part]) iter.Seq[part] {
 			}
 		}
 	}
-}
-
-func (in *Input) newParser() *parser {
-	if p, ok := in.parsers.Get().(*parser); ok {
-		return p
-	}
-	return &parser{rules: in.rules}
-}
-
-// release keeps a parser's names and nodes for another chunk, unless a giant record has swollen them.
-func (in *Input) release(p *parser) {
-	for _, tree := range p.trees {
-		if cap(tree) > 1<<18 {
-			return
-		}
-		clear(tree[:cap(tree)])
-	}
-	*p = parser{rules: in.rules, builder: builder{names: p.names, trees: p.trees, open: p.open}}
-	in.parsers.Put(p)
 }

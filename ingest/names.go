@@ -78,6 +78,8 @@ func meaningOfWords(words []string) meaning {
 		return m // "chat_type: private" is a direct chat, not a note.
 	case m.field == fieldID && !hasWord("parent previous prev next related linked merged tool function last first", words[0]):
 		return m // "zendesk_ticket_id"
+	case words[last] == "type":
+		return meaning{field: fieldLabel} // "Update type: Internal note"
 	}
 	return meaning{}
 }

@@ -47,13 +47,16 @@ func (n *node) blank() bool {
 	return n == nil || n.kind == kindNull || n.size == 1 && (n.kind >= kindObject || n.text == "")
 }
 
+// tree gives n and its descendants.
+func (n *node) tree() []node { return unsafe.Slice(n, n.size) }
+
 // children yields an object's members or an array's elements.
 func (n *node) children() iter.Seq[*node] {
 	return func(yield func(*node) bool) {
 		if n == nil {
 			return
 		}
-		tree := unsafe.Slice(n, n.size)
+		tree := n.tree()
 		for i := 1; i < len(tree); i += int(tree[i].size) {
 			if !yield(&tree[i]) {
 				return
@@ -116,7 +119,7 @@ func (n *node) appendJSON(dst []byte) []byte {
 	case kindNull:
 		return append(dst, "null"...)
 	case kindString, kindCell:
-		if isEncodedData(n.text) {
+		if isEncodedData(n.text) || n.name.folded == "encryptedcontent" {
 			return append(dst, `"[data]"`...)
 		}
 		dst, _ = jsontext.AppendQuote(dst, n.text) // Records are checked for UTF-8 before this.

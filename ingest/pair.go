@@ -78,8 +78,12 @@ func (p *parser) readPair(f *fields, turn Turn, prompt, response *node) *Reject 
 	if problem := p.readHalf(turn, User, prompt); problem != nil {
 		return problem
 	}
-	// Alpaca splits the prompt in two.
-	if input := f.of.member("input"); input.isString() && input != prompt && len(p.turns) > first {
+	// Alpaca and Dolly split the prompt in two.
+	input := f.of.member("input")
+	if input == nil && prompt.name.folded == "instruction" {
+		input = f.of.member("context")
+	}
+	if input.isString() && input != prompt && len(p.turns) > first {
 		p.turns[len(p.turns)-1].Text += "\n\n" + input.text
 	}
 	problem := p.readHalf(turn, Assistant, response)
@@ -99,11 +103,11 @@ func (p *parser) readHalf(turn Turn, role Role, half *node) *Reject {
 			return nil
 		}
 	}
-	if messages := half.member("messages"); messages != nil {
+	if messages := half.member("messages", "contents"); messages != nil {
 		half = messages
 	}
 	switch {
-	case half.is(kindArray) && half.at(0).member("role", "from") != nil:
+	case half.is(kindArray) && half.at(0).member("role", "from", "parts") != nil:
 		return p.readList(half)
 	case half.member("role") != nil:
 		return p.readMessage(half)

@@ -39,7 +39,7 @@ func (p *parser) readParquet(rows *parquetRows) {
 		case a.invalid != nil:
 			p.reject(rejection(invalidText, "%s is not UTF-8, as Parquet requires of text; --encoding does not apply", a.invalid.shown()))
 		default:
-			p.readValue(record, scope{})
+			p.readRecord(record)
 		}
 	}
 }

@@ -1,105 +1,9 @@
 package ingest
 
 import (
-	"cmp"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 )
-
-// chunkBytes is about how much input a chunk holds.
-const chunkBytes = 1 << 20
-
-// Chunk is a run of the input that has been read but not parsed.
-type Chunk struct {
-	input *Input
-	parts []part
-	size  int
-	bytes int64
-}
-
-// part is a run of records from one file, or the news that the file cannot be read.
-type part struct {
-	file   *file
-	pieces []piece
-	table  *table       // the header of a CSV file
-	rows   *parquetRows // in place of pieces
-	// converted is set if the text came through a decoder, which writes U+FFFD for invalid bytes.
-	converted bool
-	// problem follows the records. skipped, if set, is why the file is passed over.
-	problem *Reject
-	skipped string
-	// byID is set if every shard parses this part, and keeps the conversations that it owns.
-	byID bool
-	// size is the bytes held, and reached is how far into the stored file reading has come.
-	size    int
-	reached int64
-}
-
-// piece is the text of one record.
-type piece struct {
-	text string
-	line int64
-	// key is set for a member of a large JSON object.
-	key     string
-	problem *Reject
-	list    int32
-	among   company
-}
-
-// company is what the other values are, among which a piece stood.
-type company uint8
-
-const (
-	amongRecords company = iota
-	amongKeyed           // conversations under their ids
-	amongOthers          // anything: only chat counts
-)
-
-// The reasons for a reject that arise in several places.
-const (
-	invalidJSON  = "invalid JSON"
-	invalidText  = "invalid encoding"
-	unknownShape = "unknown shape"
-	noID         = "no conversation id"
-	tooLarge     = "record too large"
-	damagedFile  = "damaged file"
-	unreadable   = "unreadable file"
-)
-
-func rejection(reason, format string, args ...any) *Reject {
-	return &Reject{Reason: reason, Detail: fmt.Sprintf(format, args...)}
-}
-
-func overLimit() *Reject {
-	return rejection(tooLarge, "the limit is %d MiB; write one message a row, with a conversation id", maxRecordBytes>>20)
-}
-
-// skip is a reason for leaving something out on purpose.
-type skip uint8
-
-const (
-	skipEmptyMessage skip = iota
-	skipEmptyConversation
-	skipEmptyRecord
-	skipSystem
-	skipNote
-	skipReasoning
-	skipHidden
-	skipEvent
-	skipBranch
-	skipOtherList
-	skipOtherData
-	skipHeader
-	skipCount
-)
-
-type skips [skipCount]int
-
-func (s skip) String() string {
-	return [...]string{"empty message", "empty conversation", "empty record", "system prompt", "internal note", "reasoning",
-		"hidden message", "event", "abandoned branch", "second list of messages", "data beside the chat", "repeated header"}[s]
-}
 
 // parser turns parts into a Batch. It is for one goroutine.
 type parser struct {
@@ -113,9 +17,9 @@ type parser struct {
 
 	// The state of one part.
 	file      *file
-	byID      bool
+	sharing   sharing
 	described bool
-	unsettled bool
+	unsettled int // dates that read both ways
 	found     [len(mappedFields)]bool
 	loose     loose
 
@@ -135,48 +39,12 @@ type parser struct {
 	pieces     []string
 }
 
-// Parse reads the chunk's records. It may run for many chunks at once.
-func (c Chunk) Parse() Batch {
-	p := c.input.newParser()
-	defer c.input.release(p)
-	p.batch.Records = make([]Record, 0, c.recordCount())
-	for i := range c.parts {
-		p.readPart(&c.parts[i])
-	}
-	p.finishLoose()
-	for reason, n := range p.total {
-		p.countSkipped(skip(reason).String(), n)
-	}
-	compact(p.batch.Records, c.size)
-	p.batch.Bytes = c.bytes
-	return p.batch
-}
-
-func (c Chunk) recordCount() (count int) {
-	for i := range c.parts {
-		if count += len(c.parts[i].pieces); c.parts[i].rows != nil {
-			count += c.parts[i].rows.count
-		}
-	}
-	return min(count, 1<<15)
-}
-
-func (p *parser) countSkipped(reason string, n int) {
-	if n == 0 {
-		return
-	}
-	if p.batch.Skipped == nil {
-		p.batch.Skipped = make(map[string]int)
-	}
-	p.batch.Skipped[reason] += n
-}
-
 func (p *parser) readPart(part *part) {
 	if part.file != p.file {
 		p.finishLoose()
 		p.found = [len(mappedFields)]bool{}
 	}
-	p.file, p.byID, p.described, p.unsettled = part.file, part.byID, false, false
+	p.file, p.sharing, p.described, p.unsettled = part.file, part.sharing, false, 0
 	before, totalBefore := p.batch, p.total
 	for _, piece := range part.pieces {
 		p.readPiece(part, piece)
@@ -184,13 +52,14 @@ func (p *parser) readPart(part *part) {
 	if part.rows != nil {
 		p.readParquet(part.rows)
 	}
-	if p.unsettled {
+	problem := part.problem
+	if p.unsettled > 0 && p.file.unsettled() {
 		p.batch, p.total, p.loose = before, totalBefore, loose{}
-		p.rejectUnsettled(part)
+		problem = p.file.ambiguousDates()
 	}
-	if part.problem != nil {
-		p.line = part.problem.Place.Line
-		p.reject(part.problem)
+	if problem != nil {
+		p.line = problem.Place.Line
+		p.reject(problem)
 	}
 	if part.skipped != "" && p.owns("") {
 		p.countSkipped(part.skipped, 1)
@@ -230,7 +99,7 @@ func (p *parser) readJSON(piece piece) {
 		case piece.among == amongKeyed:
 			p.readKeyed(value, piece.key, scope{listed: true})
 		case piece.among == amongRecords:
-			p.readValue(value, scope{})
+			p.readRecord(value)
 		case !isAside(p.names.lookUp(piece.key)) && p.formOf(value, 0) >= formMessages:
 			p.readValue(value, scope{listed: true})
 		case value.isContainer() && p.owns(""):
@@ -248,112 +117,21 @@ func (p *parser) beginRecord(v *node) {
 	}
 }
 
-// owns reports whether this shard accounts for a record. Those without an id fall to the first.
-func (p *parser) owns(id string) bool {
-	if id == "" {
-		return !p.byID || p.rules.Shard.Index == 0
+func (in *Input) newParser() *parser {
+	if p, ok := in.parsers.Get().(*parser); ok {
+		return p
 	}
-	return !p.byID || p.rules.Shard.Owns(id)
+	return &parser{rules: in.rules}
 }
 
-func (p *parser) reject(problem *Reject) {
-	if p.owns("") {
-		p.batch.Read++
-		p.batch.Rejects = append(p.batch.Rejects, Reject{Place{p.file.name, p.line}, problem.Reason, problem.Detail})
-	}
-}
-
-func (p *parser) skipRecord(reason skip) {
-	p.skips[reason]++
-	p.finishEmpty(nil)
-}
-
-// finishEmpty accounts for a record that has no turns.
-func (p *parser) finishEmpty(problem *Reject) {
-	if problem != nil {
-		p.reject(problem)
-	} else if p.owns("") {
-		p.countRecord()
-	}
-}
-
-func (p *parser) countRecord() {
-	p.batch.Read++
-	for reason, n := range p.skips {
-		p.total[reason] += n
-	}
-}
-
-// finish adds the record whose turns are p.turns to the batch, or rejects it.
-func (p *parser) finish(record Record, group *node, problem *Reject) {
-	groupID, groupProblem := idOf(group)
-	if problem = cmp.Or(problem, groupProblem, p.missingField()); problem != nil {
-		p.reject(problem)
-		return
-	}
-	if p.rules.groupBy != nil {
-		p.assignOwner(&record, groupID)
-	}
-	if !p.owns(record.ID) {
-		return
-	}
-	if len(p.turns) > 0 {
-		record.Turns, record.Place = p.turns, Place{p.file.name, p.line}
-		p.batch.Records = append(p.batch.Records, record)
-	} else if !record.Row {
-		p.skips[skipEmptyConversation]++
-	}
-	p.countRecord()
-}
-
-// missingField catches a mistyped --field: one that no record at the head of the file has.
-func (p *parser) missingField() *Reject {
-	if !p.rules.mapped || p.scout != nil || len(p.turns) == 0 {
-		return nil
-	}
-	for i, path := range p.rules.paths {
-		if path != nil && !p.fileHead().found[i] && !p.found[i] {
-			role := FieldRoles()[i]
-			return rejection("missing field", "--field %s=%s matches nothing (%s)", role, p.rules.Fields[role], p.fileHead().fields)
+// release keeps a parser's names and nodes for another chunk, unless a giant record has swollen them.
+func (in *Input) release(p *parser) {
+	for _, tree := range p.trees {
+		if cap(tree) > 1<<18 {
+			return
 		}
+		clear(tree[:cap(tree)])
 	}
-	return nil
-}
-
-// compact copies the records' strings out of a chunk that is mostly other data, such as images,
-// so that holding the records does not hold the chunk.
-func compact(records []Record, chunkSize int) {
-	if stringBytes(records) < chunkSize/8 {
-		copyStrings(records)
-	}
-}
-
-func stringBytes(records []Record) int {
-	size := 0
-	for i := range records {
-		size += len(records[i].ID) + len(records[i].Ticket)
-		for j := range records[i].Turns {
-			turn := &records[i].Turns[j]
-			size += len(turn.Speaker) + len(turn.Text) + len(turn.ID)
-		}
-	}
-	return size
-}
-
-func copyStrings(records []Record) {
-	var kept strings.Builder
-	kept.Grow(stringBytes(records))
-	move := func(strs ...*string) {
-		for _, s := range strs {
-			kept.WriteString(*s)
-			*s = kept.String()[kept.Len()-len(*s):]
-		}
-	}
-	for i := range records {
-		move(&records[i].ID, &records[i].Ticket)
-		for j := range records[i].Turns {
-			turn := &records[i].Turns[j]
-			move(&turn.Speaker, &turn.Text, &turn.ID)
-		}
-	}
+	*p = parser{rules: in.rules, builder: builder{names: p.names, trees: p.trees, open: p.open}}
+	in.parsers.Put(p)
 }

@@ -23,6 +23,8 @@ func strictJSON(src string) string {
 				n++
 			}
 			out = append(out, strictWord(src[:n])...)
+		case strings.HasPrefix(src, "}\n {'"):
+			out = append(out, "},"...) // NumPy writes no commas between elements.
 		case c != ',' || !startsWithAny(trimLeftSpace(src[1:]), "]}"):
 			out = append(out, c)
 		}

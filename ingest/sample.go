@@ -81,7 +81,7 @@ func (f *file) excerptCount(most int) int64 {
 	if most = min(most, int(f.size/(2*sniffBytes))); most <= 1 || f.member != nil {
 		return 1
 	}
-	probe := &pass{reading: reading{everything, sniffBytes, false}, file: f}
+	probe := &pass{reading: reading{everything, sniffBytes, unshared}, file: f}
 	defer probe.close()
 	if probe.open() != nil {
 		return 1
@@ -131,7 +131,7 @@ func readExcerpts(ctx context.Context, excerpts []*excerpt, quota int) error {
 func (e *excerpt) read(ctx context.Context, quota int) error {
 	e.records, e.text, e.ended = nil, 0, false
 	chunk, read := Chunk{input: e.file.input}, 0
-	for part := range e.file.parts(reading{share{e.from, e.to, 0, sampling}, sniffBytes, false}) {
+	for part := range e.file.parts(reading{share{e.from, e.to, 0, sampling}, sniffBytes, unshared}) {
 		// Input that is nearly all rejects or images is not read to its end in search of text.
 		if len(chunk.parts) > 0 && (chunk.size > 4*quota || !chunk.continuesIn(e.file)) {
 			if e.take(&chunk); e.text > quota || read > 64*(quota+chunkBytes) || ctx.Err() != nil {

@@ -19,6 +19,8 @@ type head struct {
 	// messages counts the records that are one message or pair, and wholes the conversations.
 	messages, wholes int
 	hasRows          bool
+	// slashDates is set if there is a date whose day and month might be either way round.
+	slashDates bool
 	// oneConversation is set for a file of messages that name no conversation.
 	oneConversation bool
 	// doubt is set if such a file may well be several conversations.
@@ -60,11 +62,24 @@ type candidate struct {
 
 // lookThrough parses a file from its start until enough says so, and reports whether it reached the end.
 func (f *file) lookThrough(s *scout, enough func(bytes int) bool) bool {
+	return f.lookAt(everything, s, enough)
+}
+
+// endsWithRows looks at the end of a file that starts with whole conversations, if it can be reached cheaply.
+func (f *file) endsWithRows() bool {
+	var s scout
+	if f.excerptCount(2) > 1 || f.size <= 4*sniffBytes {
+		f.lookAt(share{max(0, f.size-4*sniffBytes), everything.to, 0, sampling}, &s, func(bytes int) bool { return bytes > partiesBytes })
+	}
+	return s.hasRows
+}
+
+func (f *file) lookAt(records share, s *scout, enough func(bytes int) bool) bool {
 	p := f.input.newParser()
 	defer f.input.release(p)
 	p.scout = s
 	bytes := 0
-	for part := range f.parts(reading{everything, headBytes, false}) {
+	for part := range f.parts(reading{records, headBytes, unshared}) {
 		if bytes > 0 && enough(bytes) || f.input.stopped() != nil {
 			return false
 		}

@@ -18,6 +18,10 @@ func specialShapeOf(f *fields) specialShape {
 		return specialShape{"ChatGPT export", (*parser).readChatGPT, false}
 	case isIntercom(f):
 		return specialShape{"Intercom", (*parser).readIntercom, false}
+	case isAudit(f):
+		return specialShape{"Zendesk audits", (*parser).readAudit, true}
+	case isFreshdeskExport(f):
+		return specialShape{"Freshdesk account export", (*parser).readFreshdeskExport, false}
 	case isLoCoMo(f):
 		return specialShape{"LoCoMo", (*parser).readLoCoMo, false}
 	case isPage(f):
@@ -33,6 +37,9 @@ func (p *parser) readSpecial(f fields, s scope) {
 	shape := specialShapeOf(&f)
 	problem := cmp.Or(f.problem(), shape.read(p, &f))
 	p.describe(shape.name, &f, nil)
+	if shape.row {
+		f.at[fieldOwnID] = nil // It names the piece, not the conversation.
+	}
 	p.finishWhole(&f, s, shape.row, problem)
 }
 
@@ -53,7 +60,7 @@ func (p *parser) readValue(v *node, s scope) {
 	if v.isPacked() {
 		v, _ = p.unpack(v)
 	}
-	switch {
+	switch v = p.byRow(v); {
 	case v.is(kindObject) && !v.blank():
 		p.readObject(v, s)
 	case v.blank() && !v.isString():

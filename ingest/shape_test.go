@@ -25,6 +25,16 @@ func shapeExamples() []example {
 		{name: "Claude.ai", text: `{"uuid":"a","name":"T","chat_messages":[{"sender":"human","text":"hi","content":[],"files":[{"file_name":"a.pdf"}]},{"sender":"assistant","text":"yo","content":[{"type":"text","text":"yo"}]}]}`, want: "a[human/u:hi\n[file: a.pdf] assistant:yo]"},
 		{name: "Claude Code", text: `{"type":"summary","summary":"a b"}` + "\n" + `{"type":"user","userType":"external","sessionId":"s","message":$U}` + "\n" + `{"type":"assistant","userType":"external","sessionId":"s","message":$A}`, want: "s+[user:hi] s+[assistant:yo] -event 1"},
 		{name: "Freshdesk", text: `{"id":1,"requester_id":5,"description_text":"hi","conversations":[{"body":"<p>a &amp; b</p>","incoming":false,"private":false,"user_id":9}]}`, want: "1[5/u:hi 9/a:a & b]"},
+		{name: "Freshdesk account export", text: `{"helpdesk_ticket":{"id":1,"requester_id":5,"description":"hi","notes":[{"body":"psst","private":true},{"body":"a < b","body_html":"<p>a &lt; b</p>","incoming":false,"private":false,"user_id":9}]}}`, want: "1[5/u:hi 9/a:a < b] -internal note 1"},
+		{name: "Zendesk audits", text: `{"audits":[{"id":1,"ticket_id":7,"author_id":9,"created_at":"2026-03-01","events":[{"type":"Comment","body":"hi","public":true},{"type":"Change","value":"open"},{"type":"Notification","body":"psst"}]},{"id":2,"ticket_id":7,"updater_id":5,"child_events":[{"event_type":"Comment","body":"psst","public":false}]}]}`, want: "7+[9@03-01T00.00:hi] -event 2 -internal note 1"},
+		{name: "Intercom listing", text: `{"type":"conversation","id":"7","source":{"body":"<p>hi</p>","author":{"type":"user"}}}`, want: "7[user:hi]"},
+		{name: "Responses' own tools", text: `{"id":"a","input":[$U,{"type":"mcp_call","name":"f","arguments":"{}","output":"r"},{"role":"assistant","content":null,"audio":{"data":"QUJD","transcript":"yo"}}]}`, want: "a[user:hi mcp_call/a:f({})\nr assistant:yo]"},
+		{name: "logged Gemini request", text: `{"id":"a","request":{"contents":[{"parts":[{"text":"hi"}]}]},"response":{"candidates":[{"content":{"role":"model","parts":[{"text":"hm","isThought":true},{"text":"yo"}]}}]}}`, want: "a[:hi model/a:yo] -reasoning 1"},
+		{name: "message as a string of JSON", text: `{"session_id":"a","message":"{\"type\":\"human\",\"data\":{\"content\":\"hi\"}}"}` + "\n" + `{"session_id":"a","from":"A","message":"{\"role\":\"x\",\"text\":\"y\"}"}`, want: `a+[human/u:hi] a+[A:{"role":"x","text":"y"}]`},
+		{name: "instruction and context", text: `{"instruction":"a","context":"b","response":"c"}`, want: "#[user:a\n\nb assistant:c]"},
+		{name: "turns by column", text: `{"id":"a","turns":{"speaker":["user","assistant"],"utterance":["hi","yo"]}}`, want: "a[$T]"},
+		{name: "frame by column", text: `{"chat_id":{"0":1,"1":2},"role":{"0":"user","1":"user"},"text":{"0":"x","1":"y"}}` + "\n" + `{"id":{"0":"a"},"messages":{"0":[$U,$A]}}`, want: "1+[user:x] 2+[user:y] a[$T]"},
+		{name: "NumPy's list", text: `{"id":"a","messages":"[{'role': 'user', 'content': 'hi'}\n {'role': 'assistant', 'content': 'yo'}]"}`, want: "a[$T]"},
 		{name: "LoCoMo", text: `{"sample_id":"a","conversation":{"session_10":[{"speaker":"B","text":"b"}],"session_1":[{"speaker":"A","text":"a","blip_caption":"dog"}],"session_1_date_time":"1:56 pm on 8 May, 2023"}}`, want: "a[A@05-08T13.56:a\n[image: dog] B:b]"},
 		{name: "own pages", text: `{"conversation_id":"a","page":2,"first_turn":20,"turns":[{"speaker":"SYSTEM","role":"assistant","text":"x","time":null,"id":""}]}`, want: "a+[SYSTEM/a:x]"},
 		{name: "pairs", text: `{"prompt":"hi","completion":"yo"}` + "\n" + `{"session_id":"s","user":"bob","message":"hi","response":"yo"}` + "\n" + `{"id":3,"instruction":"a","input":"b","output":"c"}`, want: "#[$T] s+[$T] 3[user:a\n\nb assistant:c]"},
@@ -68,6 +78,7 @@ func TestNotesStayOut(t *testing.T) {
 		`"private":1.0`, `"comment_is_public":"no"`, `"type":"note"`, `"messageType":"Internal Note"`, `"part_type":"note_and_reopen"`,
 		`"visibility":"internal"`, `"visibility":"agents_only"`, `"visibility":{"type":"role","value":"Admins"}`, `"metadata":{"private":true}`,
 		`"metadata":"{\"internal\":true}"`, `"metadata.private":true`, `"visible_to_customer":false`, `"role":"note"`, `"zd_internal_yn":"Y"`, `"agent_only":true`, `"category":"Internal note"`, `"whisper":true`,
+		`"Public/Private":"Private"`, `"element":"work_notes"`, `"Update type":"Internal note"`, `"part_type":"conversation_summary"`,
 	} {
 		t.Run(mark, func(t *testing.T) {
 			note := `"author":"Kim","body":"psst",` + mark + "}"

@@ -40,6 +40,15 @@ func (s Shard) Owns(id string) bool {
 	return s.Count <= 1 || xxhash.Sum64String(id)%uint64(s.Count) == uint64(s.Index)
 }
 
+// sharing is how the shards divide a file.
+type sharing uint8
+
+const (
+	unshared   sharing = iota
+	byID               // every shard parses all of it, and keeps the conversations that it owns
+	byPosition         // each shard parses its own share
+)
+
 // share is the records of one file that a reader takes, by their position.
 type share struct {
 	// from and to bound the offsets in the stored file.

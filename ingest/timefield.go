@@ -37,7 +37,11 @@ func (p *parser) timeIn(n, date *node) (Time, *Reject) {
 	case isTimeOfDay(text):
 		text = date.str() + " " + text
 	}
+	before := p.unsettled
 	when, ok := p.rules.clock.parse(text, n.is(kindCell), p.orderOf)
+	if p.unsettled > before {
+		return 0, p.file.ambiguousDates()
+	}
 	if !ok {
 		return 0, rejection("invalid time", "cannot read %s in %s; give its pattern, as with --time-format '%%d/%%m/%%Y %%H:%%M'", quoteTime(text), n.name.shown())
 	}
@@ -66,13 +70,14 @@ func (e dateEvidence) unsettled() bool { return e.doubtful != 0 && e.dayFirst ==
 func (p *parser) orderOf(first, second int) dateOrder {
 	if p.scout != nil {
 		e := &p.scout.dates
+		p.scout.slashDates = true
 		e.dayFirst = e.dayFirst || first > 12 && first <= 31 && second <= 12
 		e.monthFirst = e.monthFirst || second > 12 && second <= 31 && first <= 12
 		if e.doubtful == 0 && first != second && first <= 12 && second <= 12 {
 			e.doubtful, e.example = p.line, strconv.Itoa(first)+"/"+strconv.Itoa(second)
 		}
 	} else if e := p.file.dates(); e.unsettled() {
-		p.unsettled = true
+		p.unsettled++
 	} else if e.dayFirst != e.monthFirst {
 		return orderWhere(e.dayFirst)
 	}
@@ -86,25 +91,17 @@ func (f *file) learnDates() dateEvidence {
 	return s.dates
 }
 
-// rejectUnsettled reports a file whose dates read both ways, once: in the part that has the first of them.
-func (p *parser) rejectUnsettled(part *part) {
-	e := p.file.dates()
-	if !part.hasLine(e.doubtful) {
-		return
-	}
-	p.line = e.doubtful
-	p.reject(rejection("ambiguous dates", "the file does not settle whether %s is day/month or month/day, so none of it was read; "+
-		"give --time-format day-first or --time-format month-first", e.example))
-}
+// unsettled reports a file that is refused as a whole: it has dates from its start, and they read both ways.
+// If such dates come only later, the records before them have been kept, and each with one is rejected.
+func (f *file) unsettled() bool { return f.head().slashDates && f.dates().unsettled() }
 
-func (part *part) hasLine(line int64) bool {
-	if part.rows != nil {
-		return line > part.rows.first && line <= part.rows.first+int64(part.rows.count)
+func (f *file) ambiguousDates() *Reject {
+	e, lost := f.dates(), "this record was not read"
+	if f.head().slashDates {
+		lost = "none of it was read"
 	}
-	for _, piece := range part.pieces {
-		if line >= piece.line && line <= piece.line+int64(strings.Count(piece.text, "\n")) {
-			return true
-		}
-	}
-	return false
+	problem := rejection("ambiguous dates", "the file does not settle whether %s is day/month or month/day, so %s; "+
+		"give --time-format day-first or --time-format month-first", e.example, lost)
+	problem.Place.Line = e.doubtful
+	return problem
 }

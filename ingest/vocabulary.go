@@ -59,12 +59,12 @@ func namesOf() map[field]string {
 		fieldSpeaker: "speaker sender from author speakername sendername authorname fromname participant participantname " +
 			"actor who party sentby createdby postedby writtenby by fromuser speakerlabel absender remitente expéditeur",
 		fieldPerson: "name username displayname nickname nick user person character speakerid senderid authorid fromid " +
-			"participantid actorid userid senderemail authoremail fromemail",
+			"participantid actorid userid updaterid senderemail authoremail fromemail",
 		fieldText: "content text bodytext textbody body message parts utterance value msg plainbody bodyplain plaintext " +
 			"comment txt sentence said htmlbody bodyhtml contenthtml html refusal nachricht mensaje texto texte",
 		fieldTime: "timestamp createdat sentat createtime createdtime creationtime senttime sendtime datetime time ts " +
 			"created sent createdon senton postedat createddate createddatetime creationdate datecreated datesent sentdate " +
-			"timesent timecreated createdtimestamp senttimestamp occurredat receivedat insertedat loggedat dateunixtime dateandtime " +
+			"timesent timecreated createdtimestamp senttimestamp occurredat receivedat received insertedat loggedat dateunixtime dateandtime " +
 			"unixtime epoch absolutetime startedat starttime when at zeit uhrzeit zeitstempel",
 		fieldDate:        "date datum fecha",
 		fieldCalls:       "toolcalls functioncall",
@@ -87,9 +87,10 @@ func namesOf() map[field]string {
 		fieldPublic: "public ispublic publicflag publiccomment ispubliccomment publicreply ispublicreply publiclyvisible ispublished jsdpublic " +
 			"visible isvisible customervisible iscustomervisible visibletocustomer isvisibletocustomer visibletouser uservisible " +
 			"clientvisible visibletoclient visibletorequester visibletoenduser customerfacing iscustomerfacing showtocustomer",
-		fieldAudience: "visibility audience privacy visibleto visibilitytype privacylevel",
-		fieldLabel:    "category status mode label tag scope access via",
-		fieldHidden:   "hidden ishidden isvisuallyhiddenfromconversation ismeta thought",
+		fieldAudience: "visibility audience privacy visibleto visibilitytype privacylevel commentvisibility notevisibility " +
+			"publicprivate privatepublic publicorprivate publicinternal internalpublic internalexternal externalinternal",
+		fieldLabel:  "category status mode label tag scope access via element action",
+		fieldHidden: "hidden ishidden isvisuallyhiddenfromconversation ismeta thought isthought",
 		fieldPartOfOwn: "currentnode parent source conversationmessage description descriptiontext requesterid page firstturn " +
 			"arguments args blipcaption imgurl email",
 	}

@@ -178,6 +178,7 @@ func (w *walker) addProblem(name string, problem *Reject) { w.add(&file{name: na
 
 func (w *walker) add(f *file) {
 	f.input, f.name, f.id = w.in, strings.ToValidUTF8(f.name, "\uFFFD"), strings.ToValidUTF8(f.id, "\uFFFD")
+	f.partition = partitionOf(f.id)
 	w.in.files = append(w.in.files, f)
 }
 

@@ -14,6 +14,8 @@ type window struct {
 	// offset and line are those of rest[0].
 	offset, line int64
 	newline      string
+	// taken counts the bytes read from the stream, and size is a guess at them all.
+	taken, size int64
 	// next is the size of the next read, which grows to step.
 	next, step int
 	ended      bool
@@ -23,7 +25,7 @@ type window struct {
 
 // newWindow reads step bytes at a time. A good guess at size saves memory on a small file.
 func newWindow(stream io.Reader, size int64, step int) *window {
-	return &window{stream: stream, line: 1, newline: "\n", next: int(min(size+1, int64(step))), step: step}
+	return &window{stream: stream, size: size, line: 1, newline: "\n", next: int(min(size+1, int64(step))), step: step}
 }
 
 // grow reads more, at least doubling what is held, and reports false at the end of the stream.
@@ -32,10 +34,15 @@ func (w *window) grow() bool {
 		return false
 	}
 	held := len(w.rest)
-	buffer := make([]byte, held+max(w.next, min(held, maxRecordBytes+1-held)))
+	more := held
+	// A giant record is mostly the whole file, and doubling up to it would take nearly three times its size.
+	if left := w.size - w.offset - int64(held); held >= 8*chunkBytes && left >= 0 && left <= 16*int64(held) {
+		more = int(left) + 1
+	}
+	buffer := make([]byte, held+max(w.next, min(more, maxRecordBytes+1-held)))
 	n := copy(buffer, w.rest)
 	for n < len(buffer) && !w.ended {
-		read, err := w.stream.Read(buffer[n:])
+		read, err := w.take(buffer[n:])
 		if n += read; err != nil {
 			if w.ended = true; !errors.Is(err, io.EOF) {
 				w.err = err
@@ -88,5 +95,11 @@ func (w *window) Read(p []byte) (int, error) {
 	case w.ended:
 		return 0, io.EOF
 	}
-	return w.stream.Read(p)
+	return w.take(p)
+}
+
+func (w *window) take(p []byte) (int, error) {
+	n, err := w.stream.Read(p)
+	w.taken += int64(n)
+	return n, err
 }

@@ -38,19 +38,21 @@ func wordsBySense() map[sense]string {
 		senseUser: "user human customer client visitor enduser contact lead requester caller guest consumer prompter usr " +
 			"inbound incoming humanmessage usermessage kunde cliente 用户 客户",
 		senseAssistant: "assistant agent bot ai gpt model chatbot chatgpt claude bard gemini admin operator support staff " +
-			"supportagent humanagent virtualagent liveagent teammate team rep representative advisor wizard " +
+			"supportagent humanagent virtualagent liveagent teammate team rep representative advisor wizard business " +
 			"outbound outgoing aimessage aimessagechunk assistantmessage agentmessage 助手 客服",
 		senseTool:   "tool function observation ipython toolmessage functionmessage",
 		senseSystem: "system developer systemmessage",
-		senseNote:   "note notes internal private internalnote privatenote agentnote staffnote internalcomment privatecomment worknote worknotes",
+		senseNote: "note notes internal private internalnote privatenote agentnote staffnote internalcomment privatecomment worknote worknotes " +
+			"conversationsummary",
 		senseEvent: "event activity typing summary progress filehistorysnapshot queueoperation lineitem statuschange systemevent " +
-			"channeljoin channelleave join leave readreceipt tokenbudget",
+			"channeljoin channelleave join leave readreceipt tokenbudget stepstart",
 		senseReasoning: "reasoning thinking redactedthinking thoughts reasoningrecap reasoningcontent",
-		senseHidden:    "usereditablecontext modeleditablecontext",
+		senseHidden:    "usereditablecontext modeleditablecontext eventmsg",
 		senseHTML:      "html texthtml",
-		senseCall:      "toolcall tooluse functioncall servertooluse mcptooluse customtoolcall",
+		senseCall: "toolcall tooluse functioncall servertooluse mcptooluse customtoolcall mcpcall websearchcall filesearchcall " +
+			"codeinterpretercall computercall localshellcall",
 		senseResult: "toolresult toolresponse functionresponse functionresult functioncalloutput customtoolcalloutput " +
-			"mcptoolresult websearchtoolresult",
+			"mcptoolresult computercalloutput localshellcalloutput websearchtoolresult",
 		senseImage: "image imageurl inputimage imagefile imageassetpointer photo",
 		senseAudio: "audio inputaudio audiourl audioassetpointer",
 		senseVideo: "video videourl realtimeuseraudiovideoassetpointer",
