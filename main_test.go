@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -14,8 +15,8 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"dogear": main})
 }
 
-// TestScripts runs testdata/scripts. In a script, $TESTDATA is the testdata folder, and
-// "exit N COMMAND..." runs a command that must end with code N.
+// TestScripts runs testdata/scripts. In a script, $TESTDATA is the testdata folder,
+// "exit N COMMAND..." runs a command that must end with code N, and "cptree FROM TO" copies a folder.
 func TestScripts(t *testing.T) {
 	testdata, err := filepath.Abs("testdata")
 	if err != nil {
@@ -24,7 +25,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join(testdata, "scripts"),
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exit": expectExit},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exit": expectExit, "cptree": copyTree},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TESTDATA", testdata)
 			// The race detector otherwise sleeps for a second as each process ends.
@@ -32,6 +33,10 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 	})
+}
+
+func copyTree(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(args[0])))
 }
 
 func expectExit(ts *testscript.TestScript, _ bool, args []string) {
