@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v2"
 )
@@ -37,9 +38,31 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	app.Reader, app.Writer, app.ErrWriter = stdin, stdout, stderr
 	args, err := flagsFirst(app, args)
 	if err == nil {
-		err = app.RunContext(ctx, args)
+		err = runPromptly(ctx, app, args)
 	}
 	return exitCode(err, stderr)
+}
+
+// runPromptly gives up on a command that is still blocked, say on a pipe, a while after Ctrl-C.
+// That is safe: an archive survives the end of its writer at any moment.
+func runPromptly(ctx context.Context, app *cli.App, args []string) error {
+	grace := 2 * time.Second
+	if len(args) > 1 && args[1] == "serve" {
+		grace = 10 * time.Second // it lets running requests end
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- app.RunContext(ctx, args) }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-ended:
+		return err
+	case <-time.After(grace):
+		return ctx.Err()
+	}
 }
 
 func newApp() *cli.App {

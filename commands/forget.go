@@ -71,8 +71,8 @@ func readIDs(path string, stdin io.Reader) (ids []string, err error) {
 	}
 	data, err := io.ReadAll(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)))
 	for line := range strings.Lines(string(data)) {
-		if id := strings.TrimSpace(line); id != "" {
-			ids = append(ids, id)
+		if strings.TrimSpace(line) != "" {
+			ids = append(ids, strings.TrimRight(line, "\r\n"))
 		}
 	}
 	return ids, err

@@ -38,7 +38,12 @@ func runInfo(c *cli.Context, archive *export.Archive) error {
 	r.add("options", info.Options.String())
 	r.add("shard", info.Shard)
 	r.add("files", fmt.Sprintf("%s bytes in %s, format %d", number(int(info.DiskBytes)), count(info.Parts, "part"), info.FormatVersion))
-	r.add("also", byReason(map[string]int{"pages with fallback bookmarks": info.FallbackPages, "ids forgotten": info.Forgotten}))
+	if info.FallbackPages > 0 {
+		r.add("fallback", count(info.FallbackPages, "page"))
+	}
+	if info.Forgotten > 0 {
+		r.add("forgotten", count(info.Forgotten, "id"))
+	}
 	r.add("rejects in", info.RejectsFile)
 	return r.print(c.App.Writer)
 }

@@ -63,6 +63,9 @@ func fieldPaths(flags []string) (map[string]string, error) {
 	}
 	paths := make(map[string]string)
 	for _, flag := range flags {
+		if flag == "" {
+			continue // sets no field, so that an update can drop those that its archive remembers
+		}
 		role, path, ok := strings.Cut(flag, "=")
 		if !ok {
 			return nil, usagef("--field takes ROLE=PATH, as in --field text=message.body, not %q", flag)

@@ -35,7 +35,7 @@ func (p *progress) Begin(stage string, totalBytes int64) {
 	p.bar = progressbar.NewOptions64(max(totalBytes, 1),
 		progressbar.OptionSetWriter(p.stderr), progressbar.OptionSetDescription(stage),
 		progressbar.OptionShowBytes(true), progressbar.OptionSetPredictTime(true), progressbar.OptionSetWidth(24),
-		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(true))
 }
 
 func (p *progress) Add(bytes int64) {

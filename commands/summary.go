@@ -125,7 +125,11 @@ func printRejects(stderr io.Writer, s pipeline.Summary) {
 // stopped adds to the error of a run what it had done and spent.
 func stopped(c *cli.Context, s pipeline.Summary, err error) error {
 	if errors.Is(err, pipeline.ErrNothingRead) {
-		return fmt.Errorf("%w: %s", err, cmp.Or(byReason(s.RejectedBy), byReason(s.Skipped), "the input is empty"))
+		err = fmt.Errorf("%w: %s", err, cmp.Or(byReason(s.RejectedBy), byReason(s.Skipped), "the input is empty"))
+		if len(s.Fields) > 0 && !c.IsSet("field") {
+			err = fmt.Errorf("%w; the archive's --field was used, and --field '' goes back to detecting", err)
+		}
+		return err
 	}
 	if s.LLM != nil && s.LLM.Calls > 0 {
 		fmt.Fprintln(c.App.ErrWriter, "model:", s.LLM)

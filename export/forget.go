@@ -5,14 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"dogear/bookmarkgen"
 	"dogear/ingest"
 	"dogear/internal/disk"
-	"dogear/internal/llm"
 	"dogear/segment"
 )
 
@@ -53,6 +52,7 @@ type Removal struct {
 type forgetting struct {
 	ForgetOptions
 	view      *View
+	now       ingest.Time
 	report    ForgetReport
 	forgotten Forgotten
 	// remains has each conversation concerned as it will be, or nil if it goes whole.
@@ -76,7 +76,7 @@ func Forget(ctx context.Context, dir string, o ForgetOptions) (report ForgetRepo
 		return report, err
 	}
 	defer view.Close()
-	f := &forgetting{ForgetOptions: o, view: view, remains: map[string]*Labelled{}, report: ForgetReport{DryRun: o.DryRun}}
+	f := &forgetting{ForgetOptions: o, view: view, now: ingest.TimeOf(time.Now()), remains: map[string]*Labelled{}, report: ForgetReport{DryRun: o.DryRun}}
 	if err = f.plan(); err == nil && !o.DryRun {
 		err = f.carryOut(ctx, w)
 	}
@@ -117,17 +117,42 @@ func (f *forgetting) planID(id string) error {
 		return fmt.Errorf("%q is both a conversation and a ticket of %q; nothing was removed; choose with --only %s or --only %s",
 			id, asTicket[0].ID, OnlyConversations, OnlyTickets)
 	case len(whole)+len(asTicket) > 0:
-	case f.forgotten[KeyOf(id)] != 0 || f.forgotten[historyKey(id)] != 0:
+	case f.forgotten[KeyOf(id)]+f.forgotten[historyKey(id)]+f.forgotten[formerKey(id)] != 0:
 		f.report.Already = append(f.report.Already, id)
+	case strings.TrimSpace(id) != id:
+		return f.planID(strings.TrimSpace(id))
 	default:
 		f.report.Missing = append(f.report.Missing, id)
 	}
 	f.names = append(f.names, id)
-	for _, c := range whole {
-		f.remove(c, "")
-	}
 	for _, c := range asTicket {
-		f.remove(c, id)
+		f.remove(c, id, KeyOf)
+	}
+	if len(whole) == 0 {
+		return nil
+	} else if !isHistory(whole[0].Conversation) {
+		f.remove(whole[0], "", KeyOf)
+		return nil
+	}
+	return f.removeHistory(whole[0])
+}
+
+// removeHistory also removes the copies of its tickets from when they had no owner, or another.
+func (f *forgetting) removeHistory(history *Labelled) error {
+	f.forgotten.note(historyKey(history.ID), f.now, history.Turns)
+	f.remove(history, "", formerKey)
+	for ticket, turns := range history.Runs() {
+		holders, err := f.view.holders(ticket.ID)
+		if err != nil {
+			return err
+		}
+		for _, other := range holders {
+			for copied, copiedTurns := range other.Runs() {
+				if copied.ID == ticket.ID && (other.Ungrouped || ingest.Extends(copiedTurns, turns[:1])) {
+					f.remove(other, ticket.ID, KeyOf)
+				}
+			}
+		}
 	}
 	return nil
 }
@@ -153,15 +178,12 @@ func (v *View) holders(id string) (found []*Labelled, err error) {
 }
 
 // remove plans the removal of a ticket or, with none named, of the whole conversation.
-func (f *forgetting) remove(c *Labelled, ticket string) {
+// What goes is noted under the keys that keyOf gives.
+func (f *forgetting) remove(c *Labelled, ticket string, keyOf func(id string) Key) {
 	if left, planned := f.remains[c.ID]; planned {
 		if c = left; c == nil {
 			return
 		}
-	}
-	now := ingest.TimeOf(time.Now())
-	if ticket == "" && isHistory(c.Conversation) {
-		f.forgotten.note(historyKey(c.ID), now, c.Turns)
 	}
 	removal := Removal{ConversationID: c.ID, Ticket: ticket}
 	f.remains[c.ID] = c.without(func(page segment.Page) bool {
@@ -169,12 +191,14 @@ func (f *forgetting) remove(c *Labelled, ticket string) {
 			return false
 		}
 		name := cmp.Or(page.SourceID, c.ID)
-		f.forgotten.note(KeyOf(name), now, page.Turns)
+		f.forgotten.note(keyOf(name), f.now, page.Turns)
 		f.names = append(f.names, name)
 		removal.Pages, removal.Turns = removal.Pages+1, removal.Turns+len(page.Turns)
 		return true
 	})
-	f.report.Removed = append(f.report.Removed, removal)
+	if removal.Pages > 0 {
+		f.report.Removed = append(f.report.Removed, removal)
+	}
 }
 
 // without returns the conversation less some pages, or nil if none is left. Later pages move up.
@@ -197,72 +221,4 @@ func (c *Labelled) without(goes func(segment.Page) bool) *Labelled {
 	}
 	left.Settled = min(left.Settled, len(left.Pages)-1)
 	return left
-}
-
-func (f *forgetting) carryOut(ctx context.Context, w *Writer) error {
-	// Replies go first: a crash must not leave them behind an id that the archive no longer knows.
-	// A run that stopped early may also have left replies for a conversation that it never stored.
-	for _, id := range slices.Concat(slices.Collect(maps.Keys(f.remains)), f.report.Missing, f.report.Already) {
-		removed, err := llm.ForgetConversation(f.FS, CacheDir(w.dir), id)
-		if f.report.CachedReplies += removed; err != nil {
-			return err
-		}
-	}
-	change, err := w.repack(ctx, f.partsConcerned(), f.remaining)
-	if err != nil {
-		return err
-	}
-	if len(f.remains) > 0 {
-		err = errors.Join(SetNote(w, &change, ForgottenNote, f.forgotten), f.relearn(ctx, w, &change))
-	}
-	if err := errors.Join(err, f.scrubOrigins(w, &change), f.scrubRejects(w, &change)); err != nil {
-		return err
-	}
-	return w.Commit(ctx, change)
-}
-
-// partsConcerned lists the parts that hold one of the conversations, or still index its words.
-func (f *forgetting) partsConcerned() (groups [][]*partReader) {
-	keys := make([]Key, 0, len(f.remains))
-	for id := range f.remains {
-		keys = append(keys, KeyOf(id))
-	}
-	for _, p := range f.view.parts {
-		cards, _ := p.cards() // read by OpenView
-		if slices.ContainsFunc(keys, func(key Key) bool { return len(withKey(cards, key)) > 0 }) {
-			groups = append(groups, []*partReader{p})
-		}
-	}
-	return groups
-}
-
-func (f *forgetting) remaining(ctx context.Context, p *partReader, visit func(*Labelled) error) error {
-	return p.each(ctx, func(c *Labelled) error {
-		if left, concerned := f.remains[c.ID]; concerned {
-			c = left
-		}
-		if c == nil {
-			return nil
-		}
-		return visit(c)
-	})
-}
-
-// relearn learns the common words of a small archive again. In a large one, each is in many
-// conversations that stay.
-func (f *forgetting) relearn(ctx context.Context, w *Writer, change *Change) error {
-	if after, _ := f.view.Manifest.with(*change); after.Totals().Bytes > SampleBytes {
-		return nil
-	}
-	var sample []ingest.Conversation
-	for _, p := range f.view.parts {
-		err := f.remaining(ctx, p, func(c *Labelled) error {
-			sample = append(sample, c.Conversation)
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return SetNote(w, change, CommonNote, Common{Words: bookmarkgen.Learn(sample)})
 }

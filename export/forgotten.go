@@ -29,6 +29,10 @@ func (f Forgotten) Add(other Forgotten) {
 // historyKey keeps customers apart from tickets, which may count from the same number.
 func historyKey(id string) Key { return KeyOf("history\x00" + id) }
 
+// formerKey stands for a ticket of a forgotten history. It keeps out logs that do not say whose the
+// ticket is, and not another customer's ticket with the same number.
+func formerKey(id string) Key { return KeyOf("former\x00" + id) }
+
 // isHistory reports whether a conversation's id is a value of --group-by.
 func isHistory(c ingest.Conversation) bool { return len(c.Tickets) > 0 && !c.Ungrouped }
 
@@ -38,6 +42,8 @@ func (f Forgotten) since(c ingest.Conversation, ticket string, turns []ingest.Tu
 	at := f[KeyOf(cmp.Or(ticket, c.ID))]
 	if isHistory(c) {
 		at = max(at, f[historyKey(c.ID)])
+	} else {
+		at = max(at, f[formerKey(c.ID)])
 	}
 	if at == 0 {
 		return turns

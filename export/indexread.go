@@ -65,6 +65,15 @@ func (r *indexReader) bucket(ctx context.Context, bucket rune) (words []*index.T
 	return words, err
 }
 
+// lengths returns the number of terms of each page.
+func (r *indexReader) lengths(ctx context.Context) ([]uint64, error) {
+	found, err := r.bucket(ctx, lengthsBucket)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0].ArrayPositions, err
+}
+
 // holders returns the pages that hold a term. A lone character of a script without spaces stands
 // for every pair that it begins, so a page may be in several lists.
 func (r *indexReader) holders(ctx context.Context, term string) (lists []pageList, err error) {

@@ -36,7 +36,7 @@ func (analysedField) AnalyzedLength() int { return 1 }
 func (f analysedField) AnalyzedTokenFrequencies() index.TokenFrequencies { return f.terms }
 
 func (p *postings) document() *document.Document {
-	buckets := map[rune]*index.TokenFreq{}
+	buckets := map[rune]*index.TokenFreq{lengthsBucket: {Locations: []*index.TokenLocation{{ArrayPositions: p.lengths}}}}
 	var spare []index.TokenLocation
 	p.invert(func(word string, pages pageList) {
 		bucket, fingerprint := address(word)

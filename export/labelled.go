@@ -39,13 +39,12 @@ func (c *Labelled) SettledPages(m *Manifest) int {
 	return c.Settled
 }
 
-// Rows gives the conversation as rows of the archive.
-func (c *Labelled) Rows() []Page {
-	rows := make([]Page, len(c.Pages))
-	for i, page := range c.Pages {
-		rows[i] = Page{c.ID, page, c.Bookmarks[i].Keywords}
+// PagesKeptIn counts the leading pages that a longer version of the conversation has unchanged.
+func (c *Labelled) PagesKeptIn(longer []segment.Page) (n int) {
+	for n < min(len(c.Pages), len(longer)) && c.Pages[n].End() == longer[n].End() {
+		n++
 	}
-	return rows
+	return n
 }
 
 // labelled puts a conversation together from its rows and its line.

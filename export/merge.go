@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"strings"
+	"sync"
 
-	"dogear/ingest"
+	"dogear/bookmarkgen"
 	"dogear/internal/disk"
 )
 
@@ -31,14 +31,18 @@ type merging struct {
 	report    MergeReport
 	forgotten Forgotten
 	leaving   map[*partReader]map[Key]bool
-	// tainted parts hold words of something forgotten, and need a fresh search index.
+	// tainted parts must be written anew: they index something forgotten, or hold something regrown.
 	tainted map[*partReader]bool
+	// regrown has the conversations that stay with other bookmarks than their shard gave them.
+	regrown  map[Key]*Labelled
+	labeller func() (*bookmarkgen.Labeller, error)
 }
 
 // Merge brings shards together in dir without labelling again, linking their files where it can.
 // What dir already holds counts as one more shard, so the same merge again changes nothing.
 func Merge(ctx context.Context, shards []string, dir string, files disk.FS) (report MergeReport, err error) {
-	g := &merging{views: []*View{nil}, forgotten: Forgotten{}, leaving: map[*partReader]map[Key]bool{}, tainted: map[*partReader]bool{}}
+	g := &merging{views: []*View{nil}, forgotten: Forgotten{}, leaving: map[*partReader]map[Key]bool{}, tainted: map[*partReader]bool{}, regrown: map[Key]*Labelled{}}
+	g.labeller = sync.OnceValues(g.newLabeller)
 	for _, shard := range shards {
 		view, err := OpenView(shard)
 		if err != nil {
@@ -87,90 +91,6 @@ func (g *merging) run(ctx context.Context) (err error) {
 	return g.w.Commit(ctx, change)
 }
 
-// choose decides which copy of each conversation stays.
-func (g *merging) choose(ctx context.Context) error {
-	winners := map[Key]Stored{}
-	for _, view := range g.views {
-		known, _ := view.Forgotten() // run has read it
-		for _, p := range view.parts {
-			if !maps.Equal(known, g.forgotten) {
-				if err := g.dropForgotten(ctx, p); err != nil {
-					return err
-				}
-			}
-			list, _ := p.inOrder() // read by OpenView
-			for _, s := range list {
-				if err := g.contest(winners, s); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return ctx.Err()
-}
-
-func (g *merging) leave(s Stored) {
-	if g.leaving[s.part] == nil {
-		g.leaving[s.part] = map[Key]bool{}
-	}
-	g.leaving[s.part][s.Key()] = true
-}
-
-// dropForgotten applies to a part what other shards have forgotten.
-func (g *merging) dropForgotten(ctx context.Context, p *partReader) error {
-	g.tainted[p] = p.Indexed > p.Pages // a ghost may be of something forgotten
-	return p.each(ctx, func(c *Labelled) error {
-		switch left := len(g.forgotten.Remainder(c.Conversation).Turns); left {
-		case len(c.Turns):
-			return nil
-		case 0:
-			key := KeyOf(c.ID)
-			g.leave(Stored{p, &card{key: key}})
-			g.tainted[p] = true
-			g.report.Forgotten++
-			return nil
-		}
-		return fmt.Errorf("%s holds turns of %q that were forgotten elsewhere, and others that were not; run dogear forget on it first", p.dir, c.ID)
-	})
-}
-
-func (g *merging) contest(winners map[Key]Stored, s Stored) error {
-	if g.leaving[s.part][s.Key()] {
-		return nil
-	}
-	holder, taken := winners[s.Key()]
-	if !taken {
-		winners[s.Key()] = s
-		return nil
-	}
-	wins, err := s.beats(holder)
-	if wins {
-		winners[s.Key()], s = s, holder
-	}
-	g.leave(s)
-	g.report.Repeated++
-	return err
-}
-
-// beats reports whether s is a longer version of the other, or the same with fewer fallback bookmarks.
-func (s Stored) beats(other Stored) (bool, error) {
-	if s.Digest() == other.Digest() {
-		return s.card.fallbackPages < other.card.fallbackPages, nil
-	}
-	mine, myErr := s.part.load(*s.card, nil)
-	theirs, theirErr := other.part.load(*other.card, nil)
-	switch {
-	case myErr != nil || theirErr != nil:
-		return false, errors.Join(myErr, theirErr)
-	case ingest.Extends(theirs.Turns, mine.Turns):
-		return false, nil
-	case ingest.Extends(mine.Turns, theirs.Turns):
-		return true, nil
-	}
-	return false, fmt.Errorf("%s and %s hold different conversations with the id %q; forget it in one of them, or index their input in one run",
-		other.part.dir, s.part.dir, mine.ID)
-}
-
 // stage prepares the change that brings every part in.
 func (g *merging) stage(ctx context.Context) (Change, error) {
 	target, first := g.views[0], g.views[1].Manifest
@@ -214,7 +134,7 @@ func (g *merging) staying(ctx context.Context, p *partReader, visit func(*Labell
 		if g.leaving[p][KeyOf(c.ID)] {
 			return nil
 		}
-		return visit(c)
+		return visit(cmp.Or(g.regrown[KeyOf(c.ID)], c))
 	})
 }
 

@@ -6,6 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"dogear/bookmarkgen"
+	"dogear/internal/text"
 )
 
 // What the search index covers.
@@ -80,6 +83,18 @@ func (o Options) differs(other Options) (flag string) {
 		return "--search " + o.Search
 	}
 	return o.Differs(other.Fixed)
+}
+
+// offlineLabeller labels by the options' strategy or, where that needs a model, by its fallback.
+func (o Options) offlineLabeller(common *bookmarkgen.Common, lex *text.Lexicon) (*bookmarkgen.Labeller, error) {
+	if bookmarkgen.UsesLLM(o.Strategy) {
+		o.Strategy = bookmarkgen.DefaultStrategy
+	}
+	generator, err := bookmarkgen.New(bookmarkgen.Options{Strategy: o.Strategy, Tokens: o.BookmarkTokens, Common: common})
+	if err != nil {
+		return nil, err
+	}
+	return generator.NewLabeller(lex), nil
 }
 
 // String spells the options as flags.

@@ -9,10 +9,12 @@ import (
 // postings gathers which pages of a part hold each word.
 type postings struct {
 	lex *text.Lexicon
-	// entries has, page after page, each of the page's words once: its term, shifted over a strong bit.
+	// entries has, page after page, each of the page's words once: its term, shifted over its repeats.
 	entries []uint32
 	// ends[i] is where the entries of page i end.
 	ends []uint32
+	// lengths has the number of terms of each page.
+	lengths []uint64
 	// words is indexed by term.
 	words []wordState
 }
@@ -24,9 +26,11 @@ type wordState struct {
 	pages uint32
 }
 
-// strong marks a word that its page repeats. Among pages that hold the same
-// words of a query, those are read first.
-const strong = 1
+// An entry's low bits count how often the page repeats the word, as far as they can.
+const (
+	repeatBits  = 2
+	mostRepeats = 1<<repeatBits - 1
+)
 
 // addPage takes the terms of a page, with repeats.
 func (p *postings) addPage(terms []text.Term) {
@@ -35,26 +39,26 @@ func (p *postings) addPage(terms []text.Term) {
 	}
 	entries, first := p.entries, uint32(len(p.entries))
 	for _, term := range terms {
-		if word := &p.words[term]; word.latest > first {
-			entries[word.latest-1] |= strong
-		} else {
-			entries = append(entries, uint32(term)<<1)
+		if word := &p.words[term]; word.latest <= first {
+			entries = append(entries, uint32(term)<<repeatBits)
 			*word = wordState{uint32(len(entries)), word.pages + 1}
+		} else if entry := &entries[word.latest-1]; *entry&mostRepeats != mostRepeats {
+			*entry++
 		}
 	}
-	p.entries, p.ends = entries, append(p.ends, uint32(len(entries)))
+	p.entries, p.ends, p.lengths = entries, append(p.ends, uint32(len(entries))), append(p.lengths, uint64(len(terms)))
 }
 
 // A pageList is the pages that hold a word: each as its distance from the one before, shifted over
-// a strong bit.
+// its repeats.
 type pageList []uint64
 
 // each visits the pages in rising order.
-func (l pageList) each(visit func(page int, isStrong bool)) {
+func (l pageList) each(visit func(page, uses int)) {
 	page := 0
 	for _, entry := range l {
-		page += int(entry >> 1)
-		visit(page, entry&strong != 0)
+		page += int(entry >> repeatBits)
+		visit(page, int(entry&mostRepeats)+1)
 	}
 }
 
@@ -68,8 +72,8 @@ func (p *postings) invert(visit func(word string, pages pageList)) {
 	lists, first := make(pageList, total), uint32(0)
 	for page, end := range p.ends {
 		for _, entry := range p.entries[first:end] {
-			word := &p.words[entry>>1]
-			lists[word.latest] = uint64(uint32(page)-word.pages)<<1 | uint64(entry&strong)
+			word := &p.words[entry>>repeatBits]
+			lists[word.latest] = uint64(uint32(page)-word.pages)<<repeatBits | uint64(entry&mostRepeats)
 			*word = wordState{word.latest + 1, uint32(page)}
 		}
 		first = end
@@ -100,5 +104,9 @@ func address(word string) (bucket rune, fingerprint int) {
 	return hashedBuckets + rune(hash%(1<<bucketBits)), fingerprint
 }
 
-// hashedBuckets is where a range of private-use characters begins.
-const hashedBuckets = '\ue000'
+const (
+	// hashedBuckets is where a range of private-use characters begins.
+	hashedBuckets = '\ue000'
+	// lengthsBucket has no words, but the length of each page.
+	lengthsBucket = '#'
+)

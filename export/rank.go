@@ -117,6 +117,11 @@ func (s *scorer) withPassage(matches []match, relativeLength float64) float64 {
 	return score + s.bm25(matches, pageSaturation, relativeLength) + passage
 }
 
+// saturated is what BM25 makes of n uses of a term.
+func saturated(n, saturation, relativeLength float64) float64 {
+	return n * (saturation + 1) / (n + saturation*(1-lengthShare+lengthShare*relativeLength))
+}
+
 func (s *scorer) bm25(matches []match, saturation, relativeLength float64) float64 {
 	clear(s.counts)
 	for _, m := range matches {
@@ -125,7 +130,7 @@ func (s *scorer) bm25(matches []match, saturation, relativeLength float64) float
 	score := 0.0
 	for c, n := range s.counts {
 		if n > 0 {
-			score += s.clues[c].weight * n * (saturation + 1) / (n + saturation*(1-lengthShare+lengthShare*relativeLength))
+			score += s.clues[c].weight * saturated(n, saturation, relativeLength)
 		}
 	}
 	return score

@@ -15,10 +15,10 @@ import (
 const DefaultLimit = 10
 
 const (
-	// strongBonus is what a strong word adds to its weight when candidates are chosen.
-	strongBonus = 0.5
 	// spareCandidates is how many more pages are read and ranked than were asked for.
 	spareCandidates = 30
+	// tiedCandidates is how many more are read if they tie with the last of those.
+	tiedCandidates = 90
 	// maxQueryTerms bounds the work of one query.
 	maxQueryTerms = 256
 )
@@ -31,8 +31,8 @@ type Query struct {
 	Limit        int
 }
 
-// Search returns the best pages, best first. Across the archive, the index picks the pages that hold
-// the most telling terms, and those are read and ranked by their text.
+// Search returns the best pages, best first. Across the archive, the index picks candidates by BM25,
+// and those are read and ranked by their best passage too.
 func (a *Archive) Search(ctx context.Context, q Query) (hits []Hit, err error) {
 	if q.Limit <= 0 {
 		q.Limit = DefaultLimit
@@ -54,8 +54,12 @@ func (a *Archive) Search(ctx context.Context, q Query) (hits []Hit, err error) {
 	return hits, nil
 }
 
-// partMatches has, for each term of a query, the pages of one part that hold it.
-type partMatches [][]pageList
+// partMatches is what one part's index says of a query.
+type partMatches struct {
+	// holders has the pages that hold each term.
+	holders [][]pageList
+	lengths []uint64
+}
 
 type candidate struct {
 	score      float32
@@ -113,12 +117,15 @@ func (p *partReader) match(ctx context.Context, terms []string) (m partMatches, 
 	if err != nil {
 		return m, err
 	}
+	if m.lengths, err = index.lengths(ctx); err != nil || len(m.lengths) != p.Indexed {
+		return m, damaged(p.dir, p.searchPath(), cmp.Or(err, errMisplaced))
+	}
 	for _, term := range terms {
 		lists, err := index.holders(ctx, term)
 		if err != nil {
 			return m, damaged(p.dir, p.searchPath(), err)
 		}
-		m = append(m, lists)
+		m.holders = append(m.holders, lists)
 	}
 	return m, ctx.Err()
 }
@@ -133,7 +140,7 @@ func (v *View) weigh(terms int, matches []partMatches) []float64 {
 	for term := range weights {
 		holders := 0
 		for _, m := range matches {
-			for _, list := range m[term] {
+			for _, list := range m.holders[term] {
 				holders += len(list)
 			}
 		}
@@ -142,43 +149,54 @@ func (v *View) weigh(terms int, matches []partMatches) []float64 {
 	return weights
 }
 
-// candidates picks the pages whose terms weigh most.
+// candidates picks the pages with the best scores, and those that tie with the last of them.
 func (v *View) candidates(matches []partMatches, weights []float64, limit int) (best []candidate, err error) {
 	var scores []float32
-	var least float32
+	least, mean := float32(math.SmallestNonzeroFloat32), meanLength(matches)
 	for i, m := range matches {
-		p := v.parts[i]
-		if scores, err = p.score(scores[:0], m, weights); err != nil {
+		if scores, err = v.parts[i].score(scores[:0], m, weights, mean); err != nil {
 			return nil, err
 		}
 		for page, score := range scores {
-			if score > least {
+			if score >= least {
 				best = append(best, candidate{score, int32(i), int32(page)})
 			}
 		}
 		slices.SortStableFunc(best, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 		if len(best) >= limit {
-			best, least = best[:limit], best[limit-1].score
+			least = best[limit-1].score
+			best = slices.DeleteFunc(best[:min(len(best), limit+tiedCandidates)], func(c candidate) bool { return c.score < least })
 		}
 	}
 	return best, nil
 }
 
+func meanLength(matches []partMatches) float64 {
+	var terms uint64
+	pages := 0
+	for _, m := range matches {
+		for _, length := range m.lengths {
+			terms += length
+		}
+		pages += len(m.lengths)
+	}
+	return float64(max(terms, 1)) / float64(max(pages, 1))
+}
+
 // score appends a score for each page of the index. Pages that have left the part get none.
-func (p *partReader) score(scores []float32, m partMatches, weights []float64) ([]float32, error) {
+func (p *partReader) score(scores []float32, m partMatches, weights []float64, meanLength float64) ([]float32, error) {
 	scores = append(scores, make([]float32, p.Indexed)...)
-	counted := make([]int16, p.Indexed) // the last term that scored for each page, plus one
+	uses := make([]int32, p.Indexed)
 	err := guarded(func() error {
 		for term, weight := range weights {
-			for _, list := range m[term] {
-				list.each(func(page int, isStrong bool) {
-					if counted[page] != int16(term+1) {
-						counted[page], scores[page] = int16(term+1), scores[page]+float32(weight)
-						if isStrong {
-							scores[page] += float32(strongBonus * weight)
-						}
-					}
-				})
+			for _, list := range m.holders[term] {
+				list.each(func(page, n int) { uses[page] += int32(n) })
+			}
+			for page, n := range uses {
+				if n > 0 {
+					scores[page] += float32(weight * saturated(float64(n), pageSaturation, float64(m.lengths[page])/meanLength))
+					uses[page] = 0
+				}
 			}
 		}
 		return nil

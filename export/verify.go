@@ -12,7 +12,6 @@ import (
 
 	bleveindex "github.com/blevesearch/bleve_index_api"
 
-	"dogear/bookmarkgen"
 	"dogear/internal/llm"
 	"dogear/internal/text"
 )
@@ -99,11 +98,10 @@ func (v *View) verifyPart(ctx context.Context, p *partReader) (found []error) {
 		return found
 	}
 	lex := text.NewLexicon()
-	generator, err := bookmarkgen.New(bookmarkgen.Options{Strategy: bookmarkgen.DefaultStrategy, Tokens: v.Manifest.Options.BookmarkTokens})
+	labeller, err := v.Manifest.Options.offlineLabeller(nil, lex)
 	if err != nil {
 		return []error{err}
 	}
-	labeller := generator.NewLabeller(lex)
 	var all []*Labelled
 	var counts Counts
 	err = p.each(ctx, func(c *Labelled) error {
@@ -174,7 +172,7 @@ func (p *partReader) verifyIndex(ctx context.Context, all []*Labelled, lex *text
 func (r *indexReader) holds(ctx context.Context, want *postings, rowOf []int32) (err error) {
 	var wanted, got []int
 	live := func(dst []int, list pageList) []int {
-		list.each(func(page int, _ bool) {
+		list.each(func(page, _ int) {
 			if page >= len(rowOf) || rowOf[page] >= 0 {
 				dst = append(dst, page)
 			}

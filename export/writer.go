@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -117,8 +118,9 @@ func (w *Writer) Abandon() error {
 	if err != nil || !w.fresh || len(m.Parts) > 0 || exists(CacheDir(w.dir)) {
 		return w.Close()
 	}
-	err = w.publish(&Manifest{Format: formatName, Version: FormatVersion})
-	for _, name := range slices.Concat(ownedDirs(), []string{stagingDir, manifestFile}) {
+	// On a full disk, the empty manifest needs the room of what was staged.
+	err = cmp.Or(w.fs.RemoveAll(filepath.Join(w.dir, stagingDir)), w.publish(&Manifest{Format: formatName, Version: FormatVersion}))
+	for _, name := range append(ownedDirs(), manifestFile) {
 		if err == nil {
 			err = w.fs.RemoveAll(filepath.Join(w.dir, name))
 		}

@@ -140,10 +140,11 @@ func (j *joiner) addWhole(t *thread, turns []Turn, place Place) {
 	j.Origin = cmp.Or(j.Origin, place)
 }
 
+const second Time = 1e6
+
 // Extends reports whether turns begins with all of start. Exports differ in the ids and the
 // precision of the times they give, so ids are ignored and times need only agree to a second.
 func Extends(turns, start []Turn) bool {
-	const second = 1e6
 	return len(turns) >= len(start) && slices.EqualFunc(turns[:len(start)], start, func(a, b Turn) bool {
 		return a.Text == b.Text && a.Speaker == b.Speaker &&
 			(a.Time == 0 || b.Time == 0 || max(a.Time-b.Time, b.Time-a.Time) < second)

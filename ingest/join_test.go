@@ -67,6 +67,7 @@ func TestJoin(t *testing.T) {
 		"rows are known by id":          {runs: []run{{r("1", "a#1 a#2")}, {r("2", "a@7#2 b#3")}}, want: "a a b"},
 		"one id with two texts":         {runs: []run{{r("1", "a#1")}, {r("2", "x#1 b#2")}}, want: "a b", conflicts: 1},
 		"an edited row with replace":    {runs: []run{{r("1", "a#1 b#2")}, {r("2", "x#1")}}, replace: true, want: "x b"},
+		"an export begins to give ids":  {runs: []run{{r("1", "a@1 b@2")}, {r("2", "a@1#1 a@1#2 b@2#3")}}, want: "a b a"},
 		"bare rows from the start":      {runs: []run{{r("1", "a b")}, {r("2", "a b c")}}, want: "a b c"},
 		"bare rows of another day":      {runs: []run{{r("1", "a ok")}, {r("2", "ok")}, {r("3", "ok")}}, want: "a ok ok ok"},
 		"bare rows of a growing file":   {runs: []run{{r("1", "a")}, {r("2", "b")}, {r("2", "b c")}}, want: "a b c"},

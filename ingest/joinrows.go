@@ -65,7 +65,11 @@ func (j *joiner) addRows(t *thread) {
 		}
 	}
 	j.markByID(t, rows)
-	markByContent(t.turns, rows)
+	markByContent(t.turns, rows, func(r row) bool { return r.ID == "" && r.Time != 0 })
+	// An export may have begun to give ids only after some of its rows were stored.
+	if i := slices.IndexFunc(t.turns, func(turn Turn) bool { return turn.ID == "" }); i >= 0 {
+		markByContent(t.turns[i:], rows, func(r row) bool { return r.ID != "" && r.Time != 0 && !r.known })
+	}
 	j.markByPosition(t.turns, rows)
 
 	added := slices.Grow(slices.Clip(t.turns), len(rows))
@@ -114,11 +118,11 @@ func (j *joiner) markByID(t *thread, rows []row) {
 }
 
 // files yields the positions of the rows that pass the test, one file at a time.
-func files(rows []row, test func(*Turn) bool) iter.Seq[[]int] {
+func files(rows []row, test func(row) bool) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
 		var file []int
 		for i, r := range rows {
-			if !test(r.Turn) {
+			if !test(r) {
 				continue
 			}
 			if n := len(file); n > 0 && !follows(r.record.Place, rows[file[n-1]].record.Place) {
@@ -139,9 +143,9 @@ func follows(place, earlier Place) bool {
 	return place.File == earlier.File && place.Line >= earlier.Line
 }
 
-// markByContent knows a row without an id by its time, speaker and text, and by how many times
-// those have occurred in its file.
-func markByContent(held []Turn, rows []row) {
+// markByContent knows the rows that pass the test by their second, speaker and text, and by how many
+// times those have occurred in their file. A row with an id can only be a turn without one.
+func markByContent(held []Turn, rows []row, test func(row) bool) {
 	type key struct {
 		time          Time
 		speaker, text string
@@ -149,26 +153,30 @@ func markByContent(held []Turn, rows []row) {
 	type count struct{ held, inFile, file int32 }
 	var counts map[key]count
 	var number int32
-	for file := range files(rows, func(t *Turn) bool { return t.ID == "" && t.Time != 0 }) {
+	for file := range files(rows, test) {
+		withID := rows[file[0]].ID != ""
 		if number++; counts == nil {
 			if len(held) == 0 && len(file) == len(rows) {
 				return // one file, and nothing for it to repeat
 			}
 			counts = make(map[key]count, len(held)+len(file))
 			for _, turn := range held {
-				k := key{turn.Time, turn.Speaker, turn.Text}
-				counts[k] = count{held: counts[k].held + 1}
+				if k := (key{turn.Time / second, turn.Speaker, turn.Text}); !withID || turn.ID == "" {
+					counts[k] = count{held: counts[k].held + 1}
+				}
 			}
 		}
 		for _, i := range file {
-			k := key{rows[i].Time, rows[i].Speaker, rows[i].Text}
+			k := key{rows[i].Time / second, rows[i].Speaker, rows[i].Text}
 			c := counts[k]
 			if c.file != number {
 				c.inFile, c.file = 0, number
 			}
 			c.inFile++
 			rows[i].known = c.inFile <= c.held
-			c.held = max(c.held, c.inFile)
+			if !withID {
+				c.held = max(c.held, c.inFile)
+			}
 			counts[k] = c
 		}
 	}
@@ -183,7 +191,7 @@ func (j *joiner) markByPosition(held []Turn, rows []row) {
 			bare = append(bare, &held[i])
 		}
 	}
-	for file := range files(rows, (*Turn).bare) {
+	for file := range files(rows, row.bare) {
 		known := min(len(bare), len(file))
 		if !slices.EqualFunc(bare[:known], file[:known], func(t *Turn, i int) bool {
 			return t.Text == rows[i].Text && t.Speaker == rows[i].Speaker

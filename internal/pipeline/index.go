@@ -12,6 +12,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"sync"
 
 	"dogear/bookmarkgen"
@@ -101,6 +103,7 @@ func Index(ctx context.Context, o Options) (Summary, error) {
 	if err != nil {
 		// The first error is the cause. What cannot be cleared away now, the next writer clears.
 		_ = r.writer.Abandon()
+		summary.Unfinished = summary.Unfinished && export.IsArchive(o.Archive)
 		return summary, err
 	}
 	return summary, r.writer.Close()
@@ -202,7 +205,7 @@ func (r *run) passes(ctx context.Context) error {
 	return nil
 }
 
-// nothingRead is false for a shard whose share is empty, and for an update from an empty log.
+// nothingRead is false for a shard whose share is empty, and for an update that had nothing to reject either.
 func (r *run) nothingRead() bool {
 	switch {
 	case r.tally.readable > 0:
@@ -246,5 +249,7 @@ func (r *run) stageNotes(change *export.Change) error {
 	if change.PutNote(export.RejectsNote, rejects); err != nil || r.writer.Manifest().Finished {
 		return err
 	}
-	return export.SetNote(r.writer, change, export.OriginsNote, r.store.origins.Files())
+	hidden := slices.Collect(maps.Keys(r.tally.hidden))
+	files := slices.DeleteFunc(r.store.origins.Files(), func(file string) bool { return export.Scrub(file, hidden) != file })
+	return export.SetNote(r.writer, change, export.OriginsNote, files)
 }

@@ -51,6 +51,28 @@ func TestWorkersAndShardsChangeNothing(t *testing.T) {
 	}
 }
 
+func TestNightlyShardsEndAsOneArchiveWould(t *testing.T) {
+	one, merged := small(newArchive(t)), newArchive(t)
+	one.CommonFrom = built(t, chats(0, 30, 0))
+	shards := []string{newArchive(t), newArchive(t), newArchive(t)}
+	// Each night the conversations grow, and new ones push them into other shares.
+	for night := range 3 {
+		one.Inputs = []string{file(t, chats(100-15*night, 130, 5*night))}
+		index(t, one)
+		for i, dir := range shards {
+			o := one
+			o.Archive, o.Shard = dir, ingest.Shard{Index: i, Count: len(shards)}
+			index(t, o)
+		}
+		if _, err := export.Merge(context.Background(), shards, merged, disk.FS{}); err != nil {
+			t.Fatal(err)
+		}
+		if mustBeSound(t, merged); !maps.Equal(pagesOf(t, merged), pagesOf(t, one.Archive)) {
+			t.Fatalf("night %d gave other pages", night)
+		}
+	}
+}
+
 func TestTheSameInputAgainChangesNoFile(t *testing.T) {
 	o := small(newArchive(t), file(t, chats(0, 30, 0)+"{broken\n"+strings.Replace(chat(3, 5), "Thank", "Curse", 1)))
 	index(t, o)

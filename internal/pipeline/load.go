@@ -27,10 +27,6 @@ func Load(ctx context.Context, inputs []string, o ingest.Options) (loaded Loaded
 		return loaded, err
 	}
 	defer r.source.close()
-	if len(r.source.paths) == 0 {
-		made := r.source.inherit(Defaults())
-		o.GroupBy, o.Private, o.System = made.GroupBy, made.Private, made.System
-	}
 	if err := r.source.openFiles(ctx, o); err != nil {
 		return loaded, err
 	}

@@ -26,7 +26,7 @@ func Defaults() export.Options {
 func (r *run) configure() (err error) {
 	stored := r.before.manifest
 	r.options = stored.Options
-	if r.before.empty() && !stored.Finished {
+	if r.before.empty() && stored.Run == 0 {
 		r.options = r.source.inherit(Defaults())
 	}
 	if r.Choose != nil {
@@ -39,7 +39,7 @@ func (r *run) configure() (err error) {
 	if err := cmp.Or(r.checkChoices(), r.reading(nil).Validate()); err != nil {
 		return UsageError{err}
 	}
-	if err := r.checkFixed(); err != nil {
+	if err := cmp.Or(r.checkFixed(), r.source.checkRecut(r.options.Fixed)); err != nil {
 		return err
 	}
 	return r.connect()
@@ -66,8 +66,11 @@ func (r *run) checkFixed() error {
 		return nil
 	}
 	if flag := stored.Options.Differs(r.options.Fixed); flag != "" {
-		return fmt.Errorf("%s was made with %s, which cannot change; leave the flag out, or make a new archive from the logs or from this one: dogear index %s -o NEW %s",
-			r.Archive, flag, r.Archive, r.options.Differs(stored.Options.Fixed))
+		remedy := "index the logs into a new archive"
+		if recuts(stored.Options.Fixed, r.options.Fixed) {
+			remedy = fmt.Sprintf("make a new archive from this one: dogear index %s -o NEW %s", r.Archive, r.options.Differs(stored.Options.Fixed))
+		}
+		return fmt.Errorf("%s was made with %s, which cannot change; leave the flag out, or %s", r.Archive, flag, remedy)
 	}
 	if mark := r.shardMark(); mark != stored.Shard && len(r.Inputs) > 0 {
 		if stored.Shard == "" {
@@ -76,6 +79,12 @@ func (r *run) checkFixed() error {
 		return fmt.Errorf("%s is shard %s; update it with --shard %s, or merge the shards first", r.Archive, stored.Shard, stored.Shard)
 	}
 	return nil
+}
+
+// recuts reports whether an archive with some options holds all that one with others needs.
+func recuts(from, to export.Fixed) bool {
+	from.Pages, from.Redact = to.Pages, from.Redact || to.Redact
+	return from == to
 }
 
 func (r *run) shardMark() string {

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -98,7 +99,11 @@ func (r *run) readChunk(ctx context.Context, parse chunk, turn turn, seen map[ex
 // findOwners gives a record without a --group-by value to the stored history that has its ticket.
 func (r *run) findOwners(records []ingest.Record) error {
 	for i := 0; i < len(records) && !r.before.empty(); i++ {
-		if record := &records[i]; record.Ungrouped && record.Ticket != "" {
+		record := &records[i]
+		if !record.Ungrouped || record.Ticket == "" {
+			continue
+		}
+		if _, standsAlone := r.before.catalog.Find(export.KeyOf(record.ID)); !standsAlone {
 			history, err := r.before.view.HistoryWith(record.Ticket)
 			if err != nil {
 				return err
@@ -140,6 +145,9 @@ func (r *run) dropForgotten(record *ingest.Record) (dropped bool) {
 	rest := r.before.forgotten.Remainder(record.Conversation())
 	if len(rest.Turns) == len(record.Turns) {
 		return false
+	}
+	if strings.Contains(record.Place.File, record.ID) || record.Ticket != "" && strings.Contains(record.Place.File, record.Ticket) {
+		r.tally.hide(record.ID, record.Ticket)
 	}
 	if record.Turns = rest.Turns; record.Ticket == "" {
 		record.Tickets = rest.Tickets

@@ -53,13 +53,18 @@ func openArchives(inputs []string, output string) (*source, error) {
 	return s, nil
 }
 
-func (s *source) openFiles(ctx context.Context, o ingest.Options) (err error) {
+// checkRecut refuses options that ask for more than the input archives still hold.
+func (s *source) checkRecut(to export.Fixed) error {
 	for _, a := range s.archives {
-		if made := a.Manifest.Options; made.GroupBy != o.GroupBy || made.Private && !o.Private || made.System && !o.System {
-			return fmt.Errorf("%s was made with --group-by %q and --include %q, and no longer has the fields to change that; index the logs instead",
-				a.dir, made.GroupBy, made.Include())
+		if from := a.Manifest.Options.Fixed; !recuts(from, to) {
+			from.Pages, from.Redact = to.Pages, from.Redact || to.Redact
+			return fmt.Errorf("%s was made with %s, and no longer holds what %s needs; index the logs instead", a.dir, from.Differs(to), to.Differs(from))
 		}
 	}
+	return nil
+}
+
+func (s *source) openFiles(ctx context.Context, o ingest.Options) (err error) {
 	if s.shard = o.Shard; len(s.paths) > 0 {
 		s.files, err = ingest.Open(ctx, s.paths, o)
 	}

@@ -25,6 +25,8 @@ type Summary struct {
 	Chosen map[string]int `json:"labelled_by,omitempty"`
 	LLM    *llm.Usage     `json:"llm,omitzero"`
 
+	// Fields is the --field in force.
+	Fields map[string]string `json:"-"`
 	// Unfinished is set when a run stopped after it had begun to change the archive.
 	Unfinished bool `json:"-"`
 
@@ -51,7 +53,7 @@ type Example struct {
 
 func (r *run) summary() Summary {
 	s := r.tally.Summary
-	s.Strategy, s.DryRun = r.options.Strategy, r.DryRun
+	s.Strategy, s.Fields, s.DryRun = r.options.Strategy, r.options.Fields, r.DryRun
 	if r.client != nil {
 		s.LLM = new(r.client.Usage())
 	}

@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"io"
+	"maps"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -34,6 +36,8 @@ type tally struct {
 	readable int
 	// conflicts come in no fixed order, so they wait to be sorted.
 	conflicts []ingest.Reject
+	// hidden are forgotten ids that input files are named after.
+	hidden map[string]bool
 
 	// scratch is where the rejects go until they are staged. It is nil in a dry run.
 	scratch func() (string, error)
@@ -42,7 +46,7 @@ type tally struct {
 }
 
 func newTally() *tally {
-	return &tally{Summary: Summary{RejectedBy: map[string]int{}, Skipped: map[string]int{}, Chosen: map[string]int{}}}
+	return &tally{hidden: map[string]bool{}, Summary: Summary{RejectedBy: map[string]int{}, Skipped: map[string]int{}, Chosen: map[string]int{}}}
 }
 
 func (t *tally) addBatch(batch ingest.Batch, forgotten int) error {
@@ -77,6 +81,15 @@ func (t *tally) chose(marks []bookmarkgen.Bookmark) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		t.Chosen[last.Strategy]++
+	}
+}
+
+// hide keeps ids out of the rejects note.
+func (t *tally) hide(ids ...string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, id := range ids {
+		t.hidden[strings.Clone(id)] = true
 	}
 }
 
@@ -134,8 +147,7 @@ func (t *tally) stageRejects(w *export.Writer) (export.StagedNote, error) {
 		if err := t.rejects.Flush(); err != nil {
 			return err
 		}
-		_, err := io.Copy(out, io.NewSectionReader(t.file, 0, 1<<62))
-		return err
+		return export.CopyRejects(out, io.NewSectionReader(t.file, 0, math.MaxInt64), slices.Sorted(maps.Keys(t.hidden)))
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"dogear/bookmarkgen"
 	"dogear/export"
 	"dogear/ingest"
-	"dogear/segment"
 )
 
 // A task is a conversation to cut, label and store.
@@ -34,8 +33,8 @@ func (r *run) plan(t task) (*export.Labelled, bookmarkgen.Job) {
 	if c.Pages = t.old.Pages; len(t.Turns) > len(t.old.Turns) {
 		c.Pages = r.boundary.CutAfter(t.old.Pages[:c.Settled], t.Conversation)
 		// The last page of a finished run stays too if no new turn went onto it.
-		if t.old.Run < m.Run && sameTurns(c.Pages[c.Settled], t.old.Pages[c.Settled]) {
-			c.Settled++
+		if t.old.Run < m.Run {
+			c.Settled = t.old.PagesKeptIn(c.Pages)
 		}
 		kept = c.Settled
 	}
@@ -50,5 +49,3 @@ func (r *run) plan(t task) (*export.Labelled, bookmarkgen.Job) {
 	}
 	return c, job
 }
-
-func sameTurns(a, b segment.Page) bool { return a.FirstTurn == b.FirstTurn && a.End() == b.End() }

@@ -103,7 +103,7 @@ func (r *run) join(tasks []task, records []ingest.Record, base *baseline, loader
 	changed := joined.Replaced || len(joined.Turns) > len(held.Turns)
 	r.tally.add(Outcomes{
 		Added: one(!known), Replaced: one(knownBefore && joined.Replaced), Grown: one(knownBefore && changed && !joined.Replaced),
-		Unchanged: one(knownBefore && !changed && joined.Known > 0),
+		Unchanged: one(knownBefore && !changed && len(joined.Conflicts) < len(records)),
 	}, joined.Known)
 	if !changed {
 		return tasks, nil
