@@ -10,15 +10,27 @@ import (
 type cue uint8
 
 const (
-	cueNoun  cue = 1 << iota // after "the" or "my"
-	cueName                  // capitalised in mid-sentence
-	cueEcho                  // taken up by another speaker
-	cueFirst                 // no earlier page holds it
-	cueCode                  // it looks like an order or ticket number
+	cueNoun   cue = 1 << iota // after "the" or "my"
+	cueName                   // capitalised in mid-sentence
+	cueEcho                   // taken up by another speaker
+	cueFirst                  // no earlier page holds it
+	cueCode                   // it looks like an order or ticket number
+	cueSprawl                 // a link, a path or a hash, which would take the room of several keywords
 )
 
-// minCodeSize tells "48213" and "LS-223" from "2024" and "26th". "12:30" is told by its punctuation.
-const minCodeSize = 5
+// cuesOfForm tells codes such as "48213" and "LS-223" from "2024", "26th" and "12:30".
+func cuesOfForm(w *text.Word) cue {
+	const minCode, maxCode = 5, 16 // bytes
+	switch {
+	case !w.Shape.Has(text.Digit | text.Compound), w.Size < minCode:
+		return 0
+	case w.Size > maxCode:
+		return cueSprawl
+	case w.Shape.Has(text.Digit) && ^w.Shape&(text.Numeral|text.Compound) != 0:
+		return cueCode
+	}
+	return 0
+}
 
 // countTurn adds the words of one turn to the page's postings, sentence by sentence.
 func (r *reading) countTurn(p *page, turn int) {
@@ -95,9 +107,7 @@ func (r *reading) addPosting(p *page, stat *termStat, word uint32) {
 	stat.seenAt, stat.posting = r.serial, int32(len(p.postings))
 	stat.pages++
 	w := &p.words[word]
-	if w.Shape.Has(text.Digit) && w.Size >= minCodeSize && ^w.Shape&(text.Numeral|text.Compound) != 0 {
-		cues |= cueCode
-	}
+	cues |= cuesOfForm(w)
 	// Filling the posting in place is quicker than copying in one made of narrow fields.
 	p.postings = append(p.postings, posting{})
 	use := &p.postings[stat.posting]

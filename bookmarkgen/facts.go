@@ -48,6 +48,8 @@ func (l *Labeller) point(p *posting) float32 {
 	}
 	return l.specificity(p) *
 		factor(p.shape.Has(text.Digit), pointNumber) *
+		factor(p.cues&cueSprawl != 0, pointLight) *
+		factor(p.shape.Has(text.Compound) && p.cues&cueCode == 0, pointCompound) *
 		factor(p.shape.Has(text.Notable), pointNotable) *
 		factor(p.cues&cueNoun != 0, pointNoun) *
 		factor(p.shape.Has(text.Modifier), pointModifier) *

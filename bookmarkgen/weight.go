@@ -24,13 +24,14 @@ const (
 	weightRepeat     = 0.4 // for a further use in one turn
 	weightNoun       = 1.3
 	weightName       = 1.1
-	weightEcho       = 1.3
+	weightEcho       = 1.4
 	weightFirst      = 1.15 // on the page that brings up a recurring term
 	weightOnce       = 1.6  // in the whole conversation
 	weightLight      = 0.3
 	weightNumber     = 0.5
 	weightQuantities = 0.5 // a date or amount weighs 1 / (1 + this times those that its bookmark has)
 	weightCode       = 0.7
+	weightSprawl     = 0.5
 	weightCompound   = 0.6
 	weightModifier   = 0.7
 	weightHeld       = 0.5 // a term weighs 1 / (1 + this times the bookmarks that name it)
@@ -45,21 +46,22 @@ const (
 	statedEffusive    = 0.6
 	statedRaisedVoice = 0.25
 	statedBrief       = 0.3
-	statedLong        = 0.8
+	statedLong        = 0.85
 	statedUnspaced    = 0.2
 	statedAssistant   = 0.5
-	minStated         = 0.5
+	minStated         = 0.3
 
 	// How much a word counts as the point of such a sentence, and what it gains.
-	pointNumber   = 1.6
+	pointNumber   = 1.5
 	pointNotable  = 1.3
 	pointNoun     = 1.2
 	pointModifier = 0.6
+	pointCompound = 0.4
 	pointLight    = 0.2
 	novelBase     = 0.6  // stale words imputed to each sentence, so that one new word is no proof
-	sureFact      = 0.62 // the rating at which a fact gets all of factLift
+	sureFact      = 0.68 // the rating at which a fact gets all of factLift
 	factLift      = 0.3  // as a share of the length of the page's vector of weights
-	factSlack     = 0.5  // a fact rated this close to the page's best gets as much
+	factSlack     = 0.35 // a fact rated this close to the page's best gets as much
 
 	// What a phrase gains or loses, as a share of the weight of the term that it grew from.
 	priceToken     = 0.25
@@ -93,6 +95,7 @@ func (l *Labeller) weigh(p *posting) float32 {
 		factor(p.cues&cueCode != 0, weightCode) *
 		factor(p.shape.Has(text.Digit) && p.cues&cueCode == 0, weightNumber) *
 		factor(p.shape.Has(text.Compound) && p.cues&cueCode == 0, weightCompound) *
+		factor(p.cues&cueSprawl != 0, weightSprawl) *
 		factor(p.shape.Has(text.Modifier), weightModifier)
 }
 
