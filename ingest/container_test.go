@@ -54,6 +54,7 @@ func tableExamples() []example {
 		{name: "unsettled dates in a large file", text: header + "1,A,a,01/02/2026\n" + strings.Repeat("1,A,b,\n", 100000), want: "!2 ambiguous dates"},
 		{name: "unsettled dates come late", text: header + "1,A,a,\n" + strings.Repeat("1,A,,\n", 50000) + "1,A,b,01/02/2026\n", want: "1+[A:a] !50003 ambiguous dates -empty message 50000"},
 		{name: "backslash before a quote", text: header + `1,A,"a \"b\", c\\",` + "\n" + `1,A,"C:\",` + "\n", want: `1+[A:a "b", c\] 1+[A:C:\]`},
+		{name: "backslash before a last quote", text: "chat_id,from,text\n" + `1,A,"5\""` + "\n" + `1,B,"\"b\""` + "\n", want: `1+[A:5"] 1+[B:"b"]`},
 		{name: "named order", text: header + "1,A,b,01/02/2026 9:00 PM\n", options: Options{TimeFormat: "month-first", Timezone: "Europe/Berlin"}, want: "1+[A@01-02T20.00:b]"},
 		{name: "date and time apart", text: "chat_id,from,text,Date,Time\n1,A,a,2026-03-01,09:05\n", want: "1+[A@03-01T09.05:a]"},
 		{name: "stray NUL", text: header + "1,A,a\x00,\n1,B,b,\n", want: "1+[A:a\x00] 1+[B:b]"},

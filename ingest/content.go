@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -35,6 +36,12 @@ func (p *parser) readContent(f *fields, turn *Turn) {
 	p.addBody(&c, f, turn.Role)
 	p.addCalls(&c, f.at[fieldCalls])
 	p.addAttachments(&c, f.at[fieldAttachments])
+	// Claude.ai lists documents under one name, and documents and pictures under the other.
+	if files := f.of.member("files"); files != f.at[fieldAttachments] {
+		var more content
+		p.addAttachments(&more, files)
+		c.pieces = append(c.pieces, slices.DeleteFunc(more.pieces, func(piece string) bool { return slices.Contains(c.pieces, piece) })...)
+	}
 	if c.results > 0 && c.results == len(c.pieces) {
 		turn.Role = Tool
 	}

@@ -28,20 +28,21 @@ func (d dialect) cut(s string) (cell string, quoted bool, rest string, end endin
 	}
 	if strings.HasPrefix(s, `"`) {
 		closing := closingCellQuote(s)
-		if closing < 0 {
-			return "", false, "", endInQuotes
-		}
-		if after, rest, end := d.cutBare(s[closing+1:]); trimLeftSpace(after) == "" {
-			return s[1:closing], true, rest, end
+		if closing > 0 {
+			if after, rest, end := d.cutBare(s[closing+1:]); trimLeftSpace(after) == "" {
+				return s[1:closing], true, rest, end
+			}
 		}
 		// Spark and MySQL put a backslash before a quote, which shows once the usual reading has failed.
-		if s[strings.IndexByte(s[1:], '"')] == '\\' {
-			if closing = closingQuote(s, 0); closing < 0 {
-				return "", false, "", endInQuotes
+		if first := strings.IndexByte(s[1:], '"'); first > 0 && s[first] == '\\' {
+			if closing = closingQuote(s, 0); closing > 0 {
+				if after, rest, end := d.cutBare(s[closing+1:]); after == "" {
+					return strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(s[1:closing]), false, rest, end
+				}
 			}
-			if after, rest, end := d.cutBare(s[closing+1:]); after == "" {
-				return strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(s[1:closing]), false, rest, end
-			}
+		}
+		if closing < 0 {
+			return "", false, "", endInQuotes
 		}
 	}
 	cell, rest, end = d.cutBare(s)
@@ -109,7 +110,7 @@ func (s *rowSplitter) next() (piece, bool) {
 		case s.rest == "" || s.err != nil:
 			return piece{}, false
 		case end == endInQuotes:
-			p.problem = rejection(invalidRow, "a quote is never closed")
+			p.problem = rejection(invalidRow, unclosedQuote)
 		case len(s.rest) > maxRecordBytes:
 			p.problem = overLimit()
 		}
@@ -130,13 +131,17 @@ func (s *rowSplitter) recover() {
 	}
 }
 
-const invalidRow = "invalid row"
+const (
+	invalidRow    = "invalid row"
+	unclosedQuote = "a quote is never closed"
+)
 
 // readCells reads one row of a table as a record.
 func (p *parser) readCells(t *table, row string) {
 	tree := append(p.newTree(), node{name: &unnamed, kind: kindObject})
 	cells, spilled, header := 0, false, true
-	for end := endCell; end == endCell; cells++ {
+	end := endCell
+	for ; end == endCell; cells++ {
 		var cell string
 		var quoted bool
 		if cell, quoted, row, end = t.cut(row); quoted {
@@ -151,6 +156,8 @@ func (p *parser) readCells(t *table, row string) {
 	}
 	tree[0].size = int32(len(tree))
 	switch record := p.keep(tree); {
+	case end == endInQuotes:
+		p.reject(rejection(invalidRow, unclosedQuote))
 	case spilled || cells < t.needed:
 		p.reject(rejection(invalidRow, "it has %d cells where the header has %d; a cell that holds %q or a line break needs quotes", cells, len(t.columns), t.separator))
 	case header:

@@ -54,7 +54,7 @@ func (p *parser) gatherMembers(f *fields, v *node) {
 			f.put(target, c)
 		}
 	}
-	if nested || p.isPackedMessage(f, f.at[fieldText]) {
+	if nested || f.at[fieldRole] == nil && p.isPackedMessage(f, f.at[fieldText]) {
 		p.gatherNested(f, v)
 	}
 }
@@ -123,6 +123,7 @@ func (p *parser) gatherNested(f *fields, v *node) {
 		}
 		value, _ := p.unpack(c)
 		if !value.is(kindObject) {
+			f.private = f.private || metadata && hasInternalProperty(value)
 			continue
 		}
 		var inner fields

@@ -197,11 +197,22 @@ func literal(token string, key *name) node {
 	return node{token, key, 1, kindNumber}
 }
 
+// unquote gives the value of a string that the decoder has checked. It copies the runs between
+// simple escapes whole, where the library would check every byte again (BenchmarkRead).
 func (b *builder) unquote(token string) string {
-	if strings.IndexByte(token, '\\') < 0 {
-		return token[1 : len(token)-1]
+	rest := token[1 : len(token)-1]
+	i := strings.IndexByte(rest, '\\')
+	if i < 0 {
+		return rest
 	}
-	// The decoder has checked the string, so the only error left is half a surrogate pair.
-	text, _ := jsontext.AppendUnquote(b.room(len(token)), token)
-	return b.intern(text)
+	text := b.room(len(token))
+	for ; i >= 0; i = strings.IndexByte(rest, '\\') {
+		escape := strings.IndexByte(`n"\/trbf`, rest[i+1])
+		if escape < 0 {
+			text, _ = jsontext.AppendUnquote(text[:0], token) // The only error left is half a surrogate pair.
+			return b.intern(text)
+		}
+		text, rest = append(append(text, rest[:i]...), "\n\"\\/\t\r\b\f"[escape]), rest[i+2:]
+	}
+	return b.intern(append(text, rest...))
 }

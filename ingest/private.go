@@ -100,6 +100,16 @@ func isStaffAudience(text string) bool {
 		"hidden restricted confidential employees operators agentsandmanagers", fold(text))
 }
 
+// hasInternalProperty reads Jira Service Management's [{"key": "sd.public.comment", "value": {"internal": true}}].
+func hasInternalProperty(list *node) bool {
+	for property := range list.children() {
+		if property.member("value").member("internal").str() == "true" {
+			return true
+		}
+	}
+	return false
+}
+
 // readNoteBeside handles a note that stands in a field of its own beside the text.
 func (p *parser) readNoteBeside(f *fields, turn Turn) {
 	switch note := f.at[fieldNotes]; {

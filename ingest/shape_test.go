@@ -22,7 +22,7 @@ func shapeExamples() []example {
 		{name: "Gemini", text: `{"contents":[{"role":"user","parts":[{"text":"hi"},{"inlineData":{"mimeType":"image/png","data":"QUJD"}}]},{"role":"model","parts":[{"text":"hm","thought":true},{"functionCall":{"name":"f","args":{}}}]},{"role":"user","parts":[{"functionResponse":{"name":"f","response":{"ok":1}}}]}]}`, want: "#[user:hi\n[image] model/a:f() user/t:{\"ok\":1}] -reasoning 1"},
 		{name: "Responses items", text: `{"id":"a","items":[$U,{"type":"function_call","call_id":"c","name":"f","arguments":"{}"},{"type":"function_call_output","call_id":"c","output":"r"}]}`, want: "a[user:hi function_call/a:f({}) function_call_output/t:r]"},
 		{name: "LangChain", text: `{"id":"a","messages":[{"type":"human","data":{"content":"hi"}},{"lc":1,"type":"constructor","id":["x","AIMessage"],"kwargs":{"content":"yo"}}]}`, want: "a[human/u:hi AIMessage/a:yo]"},
-		{name: "Claude.ai", text: `{"uuid":"a","name":"T","chat_messages":[{"sender":"human","text":"hi","content":[],"files":[{"file_name":"a.pdf"}]},{"sender":"assistant","text":"yo","content":[{"type":"text","text":"yo"}]}]}`, want: "a[human/u:hi\n[file: a.pdf] assistant:yo]"},
+		{name: "Claude.ai", text: `{"uuid":"a","name":"T","chat_messages":[{"sender":"human","text":"hi","content":[],"attachments":[{"file_name":"a.pdf"}],"files":[{"file_name":"a.pdf"},{"file_name":"b.png"}]},{"sender":"assistant","text":"yo","content":[{"type":"text","text":"yo"}]}]}`, want: "a[human/u:hi\n[file: a.pdf]\n[file: b.png] assistant:yo]"},
 		{name: "Claude Code", text: `{"type":"summary","summary":"a b"}` + "\n" + `{"type":"user","userType":"external","sessionId":"s","message":$U}` + "\n" + `{"type":"assistant","userType":"external","sessionId":"s","message":$A}`, want: "s+[user:hi] s+[assistant:yo] -event 1"},
 		{name: "Freshdesk", text: `{"id":1,"requester_id":5,"description_text":"hi","conversations":[{"body":"<p>a &amp; b</p>","incoming":false,"private":false,"user_id":9}]}`, want: "1[5/u:hi 9/a:a & b]"},
 		{name: "Freshdesk account export", text: `{"helpdesk_ticket":{"id":1,"requester_id":5,"description":"hi","notes":[{"body":"psst","private":true},{"body":"a < b","body_html":"<p>a &lt; b</p>","incoming":false,"private":false,"user_id":9}]}}`, want: "1[5/u:hi 9/a:a < b] -internal note 1"},
@@ -35,6 +35,7 @@ func shapeExamples() []example {
 		{name: "turns by column", text: `{"id":"a","turns":{"speaker":["user","assistant"],"utterance":["hi","yo"]}}`, want: "a[$T]"},
 		{name: "frame by column", text: `{"chat_id":{"0":1,"1":2},"role":{"0":"user","1":"user"},"text":{"0":"x","1":"y"}}` + "\n" + `{"id":{"0":"a"},"messages":{"0":[$U,$A]}}`, want: "1+[user:x] 2+[user:y] a[$T]"},
 		{name: "NumPy's list", text: `{"id":"a","messages":"[{'role': 'user', 'content': 'hi'}\n {'role': 'assistant', 'content': 'yo'}]"}`, want: "a[$T]"},
+		{name: "escapes", text: `{"id":"a","dialog":["\"a\\\/\b\f\n\r\tz","a\n\u00e9\\u"]}`, want: "a[:\"a\\/\b\f\n\r\tz :a\né\\u]"},
 		{name: "LoCoMo", text: `{"sample_id":"a","conversation":{"session_10":[{"speaker":"B","text":"b"}],"session_1":[{"speaker":"A","text":"a","blip_caption":"dog"}],"session_1_date_time":"1:56 pm on 8 May, 2023"}}`, want: "a[A@05-08T13.56:a\n[image: dog] B:b]"},
 		{name: "own pages", text: `{"conversation_id":"a","page":2,"first_turn":20,"turns":[{"speaker":"SYSTEM","role":"assistant","text":"x","time":null,"id":""}]}`, want: "a+[SYSTEM/a:x]"},
 		{name: "pairs", text: `{"prompt":"hi","completion":"yo"}` + "\n" + `{"session_id":"s","user":"bob","message":"hi","response":"yo"}` + "\n" + `{"id":3,"instruction":"a","input":"b","output":"c"}`, want: "#[$T] s+[$T] 3[user:a\n\nb assistant:c]"},
@@ -78,7 +79,8 @@ func TestNotesStayOut(t *testing.T) {
 		`"private":1.0`, `"comment_is_public":"no"`, `"type":"note"`, `"messageType":"Internal Note"`, `"part_type":"note_and_reopen"`,
 		`"visibility":"internal"`, `"visibility":"agents_only"`, `"visibility":{"type":"role","value":"Admins"}`, `"metadata":{"private":true}`,
 		`"metadata":"{\"internal\":true}"`, `"metadata.private":true`, `"visible_to_customer":false`, `"role":"note"`, `"zd_internal_yn":"Y"`, `"agent_only":true`, `"category":"Internal note"`, `"whisper":true`,
-		`"Public/Private":"Private"`, `"element":"work_notes"`, `"Update type":"Internal note"`, `"part_type":"conversation_summary"`,
+		`"Public/Private":"Private"`, `"element":"work_notes"`, `"details":{"public":false}`,
+		`"properties":[{"key":"sd.public.comment","value":{"internal":true}}]`, `"Update type":"Internal note"`, `"part_type":"conversation_summary"`,
 	} {
 		t.Run(mark, func(t *testing.T) {
 			note := `"author":"Kim","body":"psst",` + mark + "}"

@@ -83,14 +83,14 @@ func namesOf() map[field]string {
 			"agentresponse agentmessage agentreply agenttext airesponse aimessage modelresponse modeloutput llmresponse systemresponse " +
 			"systemutterance completion answer reply output outputs choices assistant bot ai gpt agent",
 		fieldEnvelope: "data kwargs payload attributes node",
-		fieldMetadata: "metadata meta properties props flags extra extras additionalkwargs options context",
+		fieldMetadata: "metadata meta properties props flags extra extras additionalkwargs options context details",
 		fieldPublic: "public ispublic publicflag publiccomment ispubliccomment publicreply ispublicreply publiclyvisible ispublished jsdpublic " +
-			"visible isvisible customervisible iscustomervisible visibletocustomer isvisibletocustomer visibletouser uservisible " +
+			"visible isvisible customervisible iscustomervisible visibletocustomer isvisibletocustomer visibletouser isvisibletouser senttocustomer uservisible " +
 			"clientvisible visibletoclient visibletorequester visibletoenduser customerfacing iscustomerfacing showtocustomer",
 		fieldAudience: "visibility audience privacy visibleto visibilitytype privacylevel commentvisibility notevisibility " +
 			"publicprivate privatepublic publicorprivate publicinternal internalpublic internalexternal externalinternal",
 		fieldLabel:  "category status mode label tag scope access via element action",
-		fieldHidden: "hidden ishidden isvisuallyhiddenfromconversation ismeta thought isthought",
+		fieldHidden: "hidden ishidden isvisuallyhiddenfromconversation ismeta thought isthought isdraft",
 		fieldPartOfOwn: "currentnode parent source conversationmessage description descriptiontext requesterid page firstturn " +
 			"arguments args blipcaption imgurl email",
 	}

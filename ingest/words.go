@@ -44,7 +44,7 @@ func wordsBySense() map[sense]string {
 		senseSystem: "system developer systemmessage",
 		senseNote: "note notes internal private internalnote privatenote agentnote staffnote internalcomment privatecomment worknote worknotes " +
 			"conversationsummary",
-		senseEvent: "event activity typing summary progress filehistorysnapshot queueoperation lineitem statuschange systemevent " +
+		senseEvent: "event activity typing summary progress filehistorysnapshot queueoperation lineitem statuschange change fieldchange systemevent " +
 			"channeljoin channelleave join leave readreceipt tokenbudget stepstart",
 		senseReasoning: "reasoning thinking redactedthinking thoughts reasoningrecap reasoningcontent",
 		senseHidden:    "usereditablecontext modeleditablecontext eventmsg",
