@@ -7,6 +7,8 @@ const (
 	minKeywordTokens = 2
 	// maxMisses is how many terms may prove too long for a nearly full bookmark before it is closed.
 	maxMisses = 3
+	// maxTries bounds the terms tried for a page. Trying one can mean a pass over the page's words.
+	maxTries = 256
 )
 
 // contest is the state of the strategy "distinct" for one conversation.
@@ -19,9 +21,9 @@ type contest struct {
 
 // contender is a page that is still choosing keywords.
 type contender struct {
-	seeds  queue   // its postings, by weight
-	floor  float32 // the least weight worth naming
-	misses int
+	seeds         queue   // its postings, by weight
+	floor         float32 // the least weight worth naming
+	tries, misses int
 }
 
 // distinct hands out keywords across all pages at once. The page with the weightiest term goes
@@ -94,7 +96,8 @@ func (l *Labeller) takeKeyword(page int) bool {
 	if !l.takePhrase(page, seed, weight) && len(e.keywords) > 0 && e.left < 3*minKeywordTokens {
 		c.misses++
 	}
-	return len(c.seeds) > 0 && e.left >= minKeywordTokens && c.misses < maxMisses
+	c.tries++
+	return len(c.seeds) > 0 && e.left >= minKeywordTokens && c.misses < maxMisses && c.tries < max(maxTries, l.options.Tokens)
 }
 
 // nextSeed removes the page's best term from its queue. Weights only fall as keywords are handed
