@@ -41,6 +41,23 @@ func (s *phraseSearch) addChinese(pair int) {
 	}
 }
 
+// addByRhythm is for a page too short to show where its words end. Most words have two characters,
+// so it cuts a run into fours from its start.
+func (s *phraseSearch) addByRhythm(pair int) {
+	const shortPage = 64 // words
+	p := s.page
+	if len(p.words) > shortPage || !p.continues(pair, pair+1) || !p.continues(pair, pair+2) {
+		return
+	}
+	start := pair
+	for p.isFullPair(start-1) && p.refs[start-1] != noPosting {
+		start--
+	}
+	if (pair-start)%4 == 0 {
+		s.addPairs(span{pair, pair + 2})
+	}
+}
+
 // continues reports whether a keyword that grew from the pair seed may take in the pair next. It may
 // not if next holds a particle or a secret, or is named already.
 func (p *page) continues(seed, next int) bool {

@@ -57,6 +57,7 @@ func TestDistinctNamesWhatIsParticular(t *testing.T) {
 		{"Ich habe die Rechnung nicht und der Drucker war defekt.", "Rechnung|Drucker", " die| war| und"},
 		{"The die is bent and the war film is gone.", "die|war", ""},
 		{"我对花生过敏，订餐的时候请注意。|好的，已记录花生过敏，不会放花生。", "花生过敏", "的|时候"},
+		{"快递包裹破损玻璃杯碎裂", "快递包裹", ""},
 		{"昨日、北海道でラーメンを食べました。|ラーメンはいいですね。", "北海道|ラーメン", "まし|ですね"},
 		{"ฉันแพ้ถั่วลิสงครับ", "แพ้ถั่วลิสง", "ฉัน|ครับ"},
 		{"ok|thanks!|👍", "[p1: turns 1-3]", ""},
