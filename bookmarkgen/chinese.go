@@ -41,19 +41,13 @@ func (s *phraseSearch) addChinese(pair int) {
 	}
 }
 
-// addByRhythm is for a page too short to show where its words end. Most words have two characters,
-// so it cuts a run into fours from its start.
-func (s *phraseSearch) addByRhythm(pair int) {
+// addOpening is for a page too short to show where its words end. A run starts with a word, and most
+// words have two characters, so its first four are a fair guess.
+func (s *phraseSearch) addOpening(pair int) {
 	const shortPage = 64 // words
 	p := s.page
-	if len(p.words) > shortPage || !p.continues(pair, pair+1) || !p.continues(pair, pair+2) {
-		return
-	}
-	start := pair
-	for p.isFullPair(start-1) && p.refs[start-1] != noPosting {
-		start--
-	}
-	if (pair-start)%4 == 0 {
+	opens := !p.isFullPair(pair-1) || p.refs[pair-1] == noPosting
+	if opens && len(p.words) <= shortPage && p.continues(pair, pair+1) && p.continues(pair, pair+2) {
 		s.addPairs(span{pair, pair + 2})
 	}
 }

@@ -44,7 +44,7 @@ func (s *phraseSearch) around(seed int) []phrase {
 		word += 1 + slices.Index(p.refs[word+1:], int32(seed))
 	}
 	if len(s.contest.phrases) == 0 && p.words[word].IsPair() {
-		s.addByRhythm(word)
+		s.addOpening(word)
 	}
 	return s.contest.phrases
 }
