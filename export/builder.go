@@ -53,7 +53,7 @@ func NewBuilder(search string, lex *text.Lexicon) *Builder {
 func (b *Builder) Next() *Builder {
 	next := NewBuilder(b.part.Search, nil)
 	if b.index != nil {
-		next.index = &postings{lex: b.index.lex, entries: b.index.entries[:0], words: b.index.words[:0]}
+		next.index = &postings{lex: b.index.lex, entries: b.index.entries[:0], words: b.index.words[:0], lists: b.index.lists}
 	}
 	return next
 }

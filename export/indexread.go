@@ -44,46 +44,36 @@ func openIndex(dir, path string) (*indexReader, error) {
 
 func (r *indexReader) Close() error { return errors.Join(r.reader.Close(), r.index.Close()) }
 
-// bucket returns the words of a bucket.
-func (r *indexReader) bucket(ctx context.Context, bucket rune) (words []*index.TermFieldVector, err error) {
+// bucket returns nil for a bucket that the part does not have.
+func (r *indexReader) bucket(ctx context.Context, name rune) (found bucket, err error) {
 	err = guarded(func() error {
-		postings, err := r.reader.TermFieldReader(ctx, []byte(string(bucket)), wordsField, true, false, true)
+		postings, err := r.reader.TermFieldReader(ctx, []byte(string(name)), wordsField, true, false, true)
 		if err != nil {
 			return err
 		}
 		defer postings.Close()
 		doc, err := postings.Next(nil)
 		if doc != nil {
-			words = doc.Vectors
-			// The next reader takes over this one's memory.
-			for _, word := range words {
-				word.ArrayPositions = slices.Clone(word.ArrayPositions)
-			}
+			found = slices.Clone(doc.Vectors[0].ArrayPositions) // the next reader takes over this one's memory
 		}
 		return err
 	})
-	return words, err
-}
-
-// lengths returns the number of terms of each page.
-func (r *indexReader) lengths(ctx context.Context) ([]uint64, error) {
-	found, err := r.bucket(ctx, lengthsBucket)
-	if len(found) == 0 {
-		return nil, err
-	}
-	return found[0].ArrayPositions, err
+	return found, err
 }
 
 // holders returns the pages that hold a term. A lone character of a script without spaces stands
 // for every pair that it begins, so a page may be in several lists.
 func (r *indexReader) holders(ctx context.Context, term string) (lists []pageList, err error) {
-	bucket, fingerprint := address(term)
-	words, err := r.bucket(ctx, bucket)
+	name, wanted := address(term)
 	all := loneCharacter(term)
-	for _, word := range words {
-		if all || word.Pos == uint64(fingerprint) {
-			lists = append(lists, word.ArrayPositions)
+	err = guarded(func() error {
+		found, err := r.bucket(ctx, name)
+		for fingerprint, pages := range found.words() {
+			if all || fingerprint == uint64(wanted) {
+				lists = append(lists, pages)
+			}
 		}
-	}
+		return err
+	})
 	return lists, err
 }

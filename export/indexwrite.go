@@ -14,9 +14,9 @@ import (
 )
 
 // bleve's cost follows the number of its terms and of its postings, and chats have very many rare
-// words. So a part is one document, and a term is a bucket of words. Each word is one location of
-// its bucket: the position is its fingerprint and the array positions are its pageList. Hits stay
-// exact to the page. docs/performance.md compares this with a document for each run of pages.
+// words. So a part is one document, and a term is a bucket of words. The bucket's words and their
+// pages are the array positions of the term's one location, so hits stay exact to the page.
+// docs/performance.md compares this with a document for each run of pages.
 const wordsField = "words"
 
 func init() {
@@ -36,25 +36,13 @@ func (analysedField) AnalyzedLength() int { return 1 }
 func (f analysedField) AnalyzedTokenFrequencies() index.TokenFrequencies { return f.terms }
 
 func (p *postings) document() *document.Document {
-	buckets := map[rune]*index.TokenFreq{lengthsBucket: {Locations: []*index.TokenLocation{{ArrayPositions: p.lengths}}}}
-	var spare []index.TokenLocation
-	p.invert(func(word string, pages pageList) {
-		bucket, fingerprint := address(word)
-		term := buckets[bucket]
-		if term == nil {
-			term = new(index.TokenFreq)
-			buckets[bucket] = term
-		}
-		if len(spare) == 0 {
-			spare = make([]index.TokenLocation, 1024)
-		}
-		spare[0] = index.TokenLocation{Position: fingerprint, ArrayPositions: pages}
-		term.Locations, spare = append(term.Locations, &spare[0]), spare[1:]
-	})
+	buckets := p.invert()
+	buckets[lengthsBucket] = p.lengths
 	terms := make(index.TokenFrequencies, len(buckets))
-	for bucket, term := range buckets {
-		term.SetFrequency(len(term.Locations))
-		terms[string(bucket)] = term
+	for name, words := range buckets {
+		term := &index.TokenFreq{Locations: []*index.TokenLocation{{ArrayPositions: words}}}
+		term.SetFrequency(1)
+		terms[string(name)] = term
 	}
 	field := document.NewTextFieldWithIndexingOptions(wordsField, nil, nil, index.IndexField|index.IncludeTermVectors)
 	return document.NewDocument("part").AddField(analysedField{field, terms})

@@ -1,6 +1,8 @@
 package export
 
 import (
+	"iter"
+	"slices"
 	"unicode/utf8"
 
 	"dogear/internal/text"
@@ -17,6 +19,8 @@ type postings struct {
 	lengths []uint64
 	// words is indexed by term.
 	words []wordState
+	// lists is the memory of the buckets that invert makes.
+	lists []uint64
 }
 
 type wordState struct {
@@ -62,29 +66,51 @@ func (l pageList) each(visit func(page, uses int)) {
 	}
 }
 
-// invert visits each word with its pages. It can be called once.
-func (p *postings) invert(visit func(word string, pages pageList)) {
-	// From here on, latest is where a word's next entry goes, and pages is its last page.
-	var total uint32
-	for i, word := range p.words {
-		p.words[i], total = wordState{latest: total}, total+word.pages
+// A bucket lists some words: each as its fingerprint, the length of its pageList, and that list.
+type bucket []uint64
+
+// words yields the fingerprint and the pages of each word.
+func (b bucket) words() iter.Seq2[uint64, pageList] {
+	return func(yield func(uint64, pageList) bool) {
+		for rest := b; len(rest) > 0 && yield(rest[0], pageList(rest[2:][:rest[1]])); {
+			rest = rest[2+rest[1]:]
+		}
 	}
-	lists, first := make(pageList, total), uint32(0)
+}
+
+// invert sorts the entries by word, and the words into buckets. It can be called once.
+func (p *postings) invert() map[rune]bucket {
+	names, sizes, total := make([]rune, len(p.words)), map[rune]uint32{}, uint32(0)
+	for term := range p.words {
+		if word := &p.words[term]; word.pages > 0 {
+			names[term], word.latest = address(p.lex.TermText(text.Term(term)))
+			sizes[names[term]] += 2 + word.pages
+			total += 2 + word.pages
+		}
+	}
+	p.lists = slices.Grow(p.lists[:0], int(total))[:total]
+	buckets, start := make(map[rune]bucket, len(sizes)+1), uint32(0)
+	for name, size := range sizes {
+		buckets[name], sizes[name], start = p.lists[start:start+size], start, start+size
+	}
+	// From here on, latest is where a word's next entry goes, and pages is its last page.
+	for term, word := range p.words {
+		if word.pages > 0 {
+			at := sizes[names[term]]
+			p.lists[at], p.lists[at+1] = uint64(word.latest), uint64(word.pages)
+			p.words[term], sizes[names[term]] = wordState{latest: at + 2}, at+2+word.pages
+		}
+	}
+	first := uint32(0)
 	for page, end := range p.ends {
 		for _, entry := range p.entries[first:end] {
 			word := &p.words[entry>>repeatBits]
-			lists[word.latest] = uint64(uint32(page)-word.pages)<<repeatBits | uint64(entry&mostRepeats)
+			p.lists[word.latest] = uint64(uint32(page)-word.pages)<<repeatBits | uint64(entry&mostRepeats)
 			*word = wordState{word.latest + 1, uint32(page)}
 		}
 		first = end
 	}
-	first = 0
-	for term, word := range p.words {
-		if word.latest > first {
-			visit(p.lex.TermText(text.Term(term)), lists[first:word.latest:word.latest])
-		}
-		first = word.latest
-	}
+	return buckets
 }
 
 const (
@@ -95,9 +121,9 @@ const (
 // address gives the bucket of a word, and the fingerprint that tells it from the others there.
 // In a script without spaces the bucket is the first character, so that this alone finds them all.
 // Two words with one address only bring each other's pages in as candidates.
-func address(word string) (bucket rune, fingerprint int) {
+func address(word string) (bucket rune, fingerprint uint32) {
 	hash := text.HashTerm(word)
-	fingerprint = int(hash >> (64 - fingerprintBits))
+	fingerprint = uint32(hash >> (64 - fingerprintBits))
 	if first, size := utf8.DecodeRuneInString(word); size > 1 && loneCharacter(word[:size]) {
 		return first, fingerprint
 	}

@@ -117,7 +117,7 @@ func (p *partReader) match(ctx context.Context, terms []string) (m partMatches, 
 	if err != nil {
 		return m, err
 	}
-	if m.lengths, err = index.lengths(ctx); err != nil || len(m.lengths) != p.Indexed {
+	if m.lengths, err = index.bucket(ctx, lengthsBucket); err != nil || len(m.lengths) != p.Indexed {
 		return m, damaged(p.dir, p.searchPath(), cmp.Or(err, errMisplaced))
 	}
 	for _, term := range terms {

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	bleveindex "github.com/blevesearch/bleve_index_api"
-
 	"dogear/internal/llm"
 	"dogear/internal/text"
 )
@@ -168,33 +166,30 @@ func (p *partReader) verifyIndex(ctx context.Context, all []*Labelled, lex *text
 	return damaged(p.dir, p.searchPath(), index.holds(ctx, b.index, rowOf))
 }
 
-// holds checks that each word is listed with just the pages that hold it, but for those that have left.
-func (r *indexReader) holds(ctx context.Context, want *postings, rowOf []int32) (err error) {
-	var wanted, got []int
-	live := func(dst []int, list pageList) []int {
-		list.each(func(page, _ int) {
-			if page >= len(rowOf) || rowOf[page] >= 0 {
-				dst = append(dst, page)
-			}
-		})
+// holds checks that the index lists just the words and pages that it should, but for pages that have left.
+func (r *indexReader) holds(ctx context.Context, want *postings, rowOf []int32) error {
+	live := func(dst []uint64, b bucket) []uint64 {
+		for fingerprint, pages := range b.words() {
+			pages.each(func(page, _ int) {
+				if rowOf[page] >= 0 {
+					dst = append(dst, fingerprint<<32|uint64(page))
+				}
+			})
+		}
+		slices.Sort(dst)
 		return dst
 	}
-	buckets := map[rune][]*bleveindex.TermFieldVector{}
-	want.invert(func(word string, pages pageList) {
-		bucket, fingerprint := address(word)
-		if buckets[bucket] == nil && err == nil {
-			buckets[bucket], err = r.bucket(ctx, bucket)
-		}
-		wanted = live(wanted[:0], pages)
-		if err == nil && !slices.ContainsFunc(buckets[bucket], func(listed *bleveindex.TermFieldVector) bool {
-			if listed.Pos != uint64(fingerprint) {
-				return false
+	return guarded(func() error {
+		var wanted, got []uint64
+		for name, words := range want.invert() {
+			listed, err := r.bucket(ctx, name)
+			if err != nil {
+				return err
 			}
-			got = live(got[:0], listed.ArrayPositions)
-			return slices.Equal(got, wanted)
-		}) {
-			err = errors.New("it does not agree with the pages")
+			if wanted, got = live(wanted[:0], words), live(got[:0], listed); !slices.Equal(got, wanted) {
+				return errors.New("it does not agree with the pages")
+			}
 		}
+		return nil
 	})
-	return err
 }

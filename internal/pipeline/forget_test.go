@@ -37,8 +37,8 @@ func indexed(t *testing.T, dir, term string) (folders int) {
 		reader, _ := index.Reader()
 		postings, _ := reader.TermFieldReader(context.Background(), []byte(string('\ue000'+rune(hash%4096))), "words", true, false, true)
 		if doc, _ := postings.Next(nil); doc != nil {
-			for _, word := range doc.Vectors {
-				folders += one(word.Pos == hash>>36)
+			for words := doc.Vectors[0].ArrayPositions; len(words) > 0; words = words[2+words[1]:] {
+				folders += one(words[0] == hash>>36)
 			}
 		}
 		_, _, _ = postings.Close(), reader.Close(), index.Close()
