@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -50,6 +51,7 @@ func runForget(c *cli.Context) error {
 	if err := needArgs(c, least, unlimited); err != nil {
 		return err
 	}
+	defer budgetMemory(runtime.GOMAXPROCS(0))()
 	removed, err := export.Forget(c.Context, c.Args().First(), o)
 	switch {
 	case err != nil:

@@ -35,7 +35,7 @@ func budgetMemory(workers int) (restore func()) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		for tick := time.Tick(20 * time.Millisecond); ; {
 			metrics.Read(live)
-			debug.SetMemoryLimit(max(base+int64(workers)*perWorker, int64(live[0].Value.Uint64())*5/4+base/4))
+			debug.SetMemoryLimit(max(base+int64(workers)*perWorker, int64(live[0].Value.Uint64())*9/8+base/4))
 			select {
 			case <-tick:
 			case <-done:

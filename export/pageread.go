@@ -1,18 +1,13 @@
 package export
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"sort"
-	"strings"
 	"sync"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/parquet-go/parquet-go"
-
-	"dogear/ingest"
 )
 
 // A pageFile reads rows of a pages file by position. It is safe for concurrent use.
@@ -72,115 +67,6 @@ func (f *pageFile) read(first, end int) ([]Page, error) {
 		}
 		return nil
 	})
-}
-
-// A decoder turns columns into rows.
-type decoder struct {
-	values []parquet.Value
-	packed []byte
-}
-
-// decode fills pages with the rows of a group from the given one on.
-func (d *decoder) decode(group parquet.RowGroup, skip int, pages []Page) error {
-	for column, chunk := range group.ColumnChunks() {
-		if err := d.decodeColumn(column, chunk.Pages(), skip, pages); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (d *decoder) decodeColumn(column int, reader parquet.Pages, skip int, pages []Page) error {
-	defer reader.Close()
-	for len(pages) > 0 {
-		data, err := reader.ReadPage()
-		if err != nil {
-			return err
-		}
-		rows := int(data.NumRows())
-		if n := min(rows-skip, len(pages)); n > 0 {
-			err = d.decodeRows(column, data.Slice(int64(skip), int64(skip+n)), pages[:n])
-			pages = pages[n:]
-		}
-		skip = max(skip-rows, 0)
-		if parquet.Release(data); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (d *decoder) decodeRows(column int, data parquet.Page, pages []Page) error {
-	defer parquet.Release(data)
-	d.values = slices.Grow(d.values[:0], int(data.NumValues()))[:data.NumValues()]
-	if n, err := data.Values().ReadValues(d.values); n != len(d.values) {
-		return errors.Join(io.ErrUnexpectedEOF, err)
-	}
-	return d.fill(column, d.values, pages)
-}
-
-func (d *decoder) fill(column int, values []parquet.Value, pages []Page) error {
-	next := copyStrings(values)
-	var turns []ingest.Turn // of all these pages
-	if column == speakerColumn {
-		turns = make([]ingest.Turn, len(values))
-	}
-	row, first := -1, 0
-	for i, value := range values {
-		if value.RepetitionLevel() == 0 {
-			row, first = row+1, i
-		}
-		switch page := &pages[row]; column {
-		case idColumn:
-			page.ConversationID = next(value)
-		case pageColumn:
-			page.Number = int(value.Int32())
-		case firstTurnColumn:
-			page.FirstTurn = int(value.Int32())
-		case sourceColumn:
-			page.SourceID = next(value)
-		case keywordsColumn:
-			if !value.IsNull() {
-				page.Keywords = append(page.Keywords, next(value))
-			}
-		case speakerColumn:
-			turns[i].Speaker, page.Turns = next(value), turns[first:i+1:i+1]
-		case roleColumn:
-			page.Turns[i-first].Role = ingest.RoleNamed(next(value))
-		case textColumn:
-			page.Turns[i-first].Text = next(value)
-		case timeColumn:
-			page.Turns[i-first].Time = ingest.Time(value.Int64())
-		case turnIDColumn:
-			page.Turns[i-first].ID = next(value)
-		case checksumColumn:
-			if d.packed = appendPage(d.packed[:0], page); xxhash.Sum64(d.packed) != uint64(value.Int64()) {
-				return errChecksum
-			}
-		}
-	}
-	return nil
-}
-
-// copyStrings copies a column's strings in one allocation, and hands them out in order.
-func copyStrings(values []parquet.Value) (next func(parquet.Value) string) {
-	var all strings.Builder
-	if slices.ContainsFunc(values, func(v parquet.Value) bool { return v.Kind() == parquet.ByteArray }) {
-		size := 0
-		for _, value := range values {
-			size += len(value.ByteArray())
-		}
-		all.Grow(size)
-		for _, value := range values {
-			all.Write(value.ByteArray())
-		}
-	}
-	rest := all.String()
-	return func(value parquet.Value) (s string) {
-		n := len(value.ByteArray())
-		s, rest = rest[:n], rest[n:]
-		return s
-	}
 }
 
 // A cursor reads rows in rising order, decoding each row group once.

@@ -107,6 +107,7 @@ func (p *partReader) copyPages(out io.Writer, file *pageFile, gone []card, count
 		counts.FallbackPages -= int(c.fallbackPages)
 	}
 	w := newPageWriter(out)
+	var packed []byte
 	for i, group := range file.groups {
 		first, end := file.start(i), file.ends[i]
 		if !slices.Contains(dropped[first:end], true) {
@@ -119,7 +120,7 @@ func (p *partReader) copyPages(out io.Writer, file *pageFile, gone []card, count
 		if err != nil {
 			return damaged(p.dir, p.pagesPath(), err)
 		}
-		var packed []byte
+		packed = packed[:0]
 		for j := range rows {
 			if dropped[first+j] {
 				counts.Add(pageCounts(rows[j].Turns, rows[j].Keywords), -1)

@@ -16,7 +16,7 @@ import (
 )
 
 // maxWords is the size at which a lane begins a new lexicon.
-const maxWords = 500_000
+const maxWords = 560_000
 
 // A store labels conversations and gets them into the archive.
 type store struct {
