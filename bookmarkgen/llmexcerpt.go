@@ -96,7 +96,7 @@ func (t *transcript) worth(p *passage, covered map[text.Term]bool) float64 {
 	for _, term := range p.terms {
 		if !covered[term] {
 			rarity := math.Log(1 + float64(len(t.pages))/float64(max(1, t.pagesWith[term])))
-			sum += rarity * rarity
+			sum += float64(rarity * rarity) // unfused, so that every processor builds the same prompt
 		}
 	}
 	return sum / float64(p.tokens+brevity)
