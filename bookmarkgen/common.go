@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 
@@ -28,6 +29,9 @@ type Common struct {
 	// Conversations is the size of the sample, and Windows the stretches of it that were counted.
 	Conversations int `json:"conversations"`
 	Windows       int `json:"windows"`
+	// Unspaced counts those of the windows that are mostly in a script without spaces. A term is
+	// judged among the windows of its own kind, so that a minority language has common words too.
+	Unspaced int `json:"unspaced_windows"`
 	// Terms gives the number of windows that hold each term.
 	Terms map[string]int `json:"terms"`
 }
@@ -59,8 +63,8 @@ func Learn(sample []ingest.Conversation) *Common {
 // learner counts a part of the sample.
 type learner struct {
 	reading
-	tallies []tally // by term
-	windows int
+	tallies           []tally // by term
+	windows, unspaced int
 }
 
 func (l *learner) learn(c ingest.Conversation, number int32) {
@@ -71,6 +75,9 @@ func (l *learner) learn(c ingest.Conversation, number int32) {
 	l.windows += len(l.pages)
 	l.tallies = append(l.tallies, make([]tally, len(l.stats)-len(l.tallies))...)
 	for i := range l.pages {
+		if l.pages[i].isUnspaced() {
+			l.unspaced++
+		}
 		for _, use := range l.pages[i].postings {
 			if l.isSecret(use.term, l.serial) || use.cues&cueCode != 0 || use.shape.Has(text.Digit) && len(l.lex.TermText(use.term)) > len("10-30-") {
 				continue
@@ -82,6 +89,16 @@ func (l *learner) learn(c ingest.Conversation, number int32) {
 			}
 		}
 	}
+}
+
+func (p *page) isUnspaced() bool {
+	unspaced := 0
+	for i := range p.postings {
+		if p.postings[i].shape.Has(text.Unspaced) {
+			unspaced++
+		}
+	}
+	return 2*unspaced > len(p.postings)
 }
 
 // windowsOf appends up to maxWindows runs of turns, spread evenly.
@@ -100,7 +117,7 @@ func gather(learners []learner, conversations int) *Common {
 	totals := map[string]tally{}
 	for i := range learners {
 		l := &learners[i]
-		c.Windows += l.windows
+		c.Windows, c.Unspaced = c.Windows+l.windows, c.Unspaced+l.unspaced
 		for term, t := range l.tallies {
 			if isName := l.stats[term].speakerAt != 0; isName || t.windows > 0 {
 				word := l.lex.TermText(text.Term(term))
@@ -121,6 +138,14 @@ func gather(learners []learner, conversations int) *Common {
 func (c Common) MarshalJSON() ([]byte, error) {
 	type fields Common
 	return json.Marshal(fields(c), json.Deterministic(true))
+}
+
+// windowsLike gives the number of windows that a term is judged among.
+func (c *Common) windowsLike(term string) int {
+	if first, _ := utf8.DecodeRuneInString(term); text.ScriptOf(first) != text.Spaced {
+		return max(c.Unspaced, 1)
+	}
+	return max(c.Windows-c.Unspaced, 1)
 }
 
 // windowsWith gives the number of windows that hold the term, or 0 if it is not common.

@@ -142,8 +142,9 @@ func (l *Labeller) information(term text.Term) uint16 {
 func (l *Labeller) lookUp(term text.Term) uint16 {
 	const least = 64 // a page of nothing but boilerplate still has something to name
 	common, information := l.options.Common, uint16(unheardOf)
-	if windows := common.windowsWith(l.lex.TermText(term)); windows > 0 {
-		information = uint16(least + max(0, text.Log2(uint32(common.Windows))-text.Log2(uint32(windows))))
+	word := l.lex.TermText(term)
+	if windows := common.windowsWith(word); windows > 0 {
+		information = uint16(least + max(0, text.Log2(uint32(common.windowsLike(word)))-text.Log2(uint32(windows))))
 	}
 	l.stats[term].information = information
 	return information

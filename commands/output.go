@@ -79,7 +79,7 @@ func oneLine(s string) string {
 func printEach[T any](c *cli.Context, items iter.Seq2[T, error], show func(io.Writer, T) error) error {
 	out := bufio.NewWriterSize(c.App.Writer, 256<<10)
 	for item, err := range items {
-		if err = cmp.Or(err, c.Context.Err()); err == nil {
+		if err = cmp.Or(err, c.Err()); err == nil {
 			err = show(out, item)
 		}
 		if err != nil {

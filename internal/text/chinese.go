@@ -37,3 +37,12 @@ var particles = sync.OnceValue(func() map[rune]Shape {
 	}
 	return classes
 })
+
+// takesMeasureWord is true of the characters that one usually follows: the 部 of 这部电影 begins no word.
+func takesMeasureWord(character string) bool {
+	switch character {
+	case "这", "這", "那", "哪", "每", "几", "幾", "两", "兩":
+		return true
+	}
+	return false
+}

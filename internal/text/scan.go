@@ -106,17 +106,17 @@ func (l *Lexicon) word(s string, start, end int, opening Shape) Word {
 
 // scanRun appends the character pairs of the unspaced run at s[start:], then its last character.
 func (l *Lexicon) scanRun(dst []Word, s string, start, size int, opening Shape) ([]Word, int) {
-	for afterDigit := start > 0 && s[start-1]-'0' < 10; ; afterDigit = false {
+	for counted := start > 0 && s[start-1]-'0' < 10; ; {
 		next := start + size
 		c, nextSize := classAt(s, next)
 		if c != unspaced {
 			return l.appendKeyed(dst, l.key(s, start, next), s[start:next], start, opening), next
 		}
-		if afterDigit && l.spell(s, start, next+nextSize).rarity == MaxRarity {
-			opening |= Foreign // the pair begins with the number's measure word
+		if counted && l.spell(s, start, next+nextSize).rarity == MaxRarity {
+			opening |= Foreign // the pair begins with a measure word
 		}
 		dst = l.appendKeyed(dst, l.key(s, start, next+nextSize), s[start:next+nextSize], start, opening)
-		start, size, opening = next, nextSize, 0
+		start, size, opening, counted = next, nextSize, 0, takesMeasureWord(s[start:next])
 	}
 }
 
