@@ -36,6 +36,7 @@ const (
 	weightModifier   = 0.7
 	weightHeld       = 0.5 // a term weighs 1 / (1 + this times the bookmarks that name it)
 	maxBurst         = 2.5
+	fewPages         = 2   // with no more, other pages say little, so being common in the corpus counts twice
 	commonBits       = 6.0 // a term in more than one window of 2^6 loses weight
 
 	// How much a sentence looks like the statement of a fact.
@@ -84,8 +85,9 @@ func (l *Labeller) weigh(p *posting) float32 {
 	if l.isSecret(p.term, l.serial) || l.namesSpeaker(p) {
 		return 0
 	}
+	unusual := l.unusual(p)
 	burst := min(float32(stat.turns)/float32(stat.pages), maxBurst)
-	weight := p.weight * root(rarityOf(p)*root(p.weight*l.share(p))) * burst * l.unusual(p)
+	weight := p.weight * root(rarityOf(p)*root(p.weight*l.share(p))) * burst * unusual * factor(len(l.pages) <= fewPages, unusual)
 	return weight * factor(p.cues&cueNoun != 0, weightNoun) *
 		factor(p.cues&cueName != 0, weightName) *
 		factor(p.cues&cueEcho != 0, weightEcho) *
