@@ -61,9 +61,6 @@ func (b *Builder) Next() *Builder {
 // Weight is about the memory that the part takes, to compare with DefaultPartBytes.
 func (b *Builder) Weight() int { return b.part.weight() }
 
-// Counts measures what was added.
-func (b *Builder) Counts() Counts { return b.part.Counts }
-
 // Add adds a conversation. A caller that has its terms at hand passes them; with nil they are read
 // from the text.
 func (b *Builder) Add(c *Labelled, terms PageTerms) error {
