@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 
 	"dogear/internal/text"
 )
@@ -36,8 +38,11 @@ type Options struct {
 type Generator struct {
 	options  Options
 	strategy strategy
-	// idle holds a Labeller for each core, or nil where none has been needed yet.
-	idle chan *Labeller
+	// lent has a place for each core. The Labeller returned last is lent first, since each keeps
+	// buffers for the longest conversation that it has read.
+	lent chan struct{}
+	mu   sync.Mutex
+	idle []*Labeller
 	// askers has the LLM strategies by name, if one of them was chosen.
 	askers map[string]*asker
 }
@@ -52,10 +57,7 @@ func New(o Options) (*Generator, error) {
 	if o.Tokens < MinTokens {
 		return nil, fmt.Errorf("a bookmark of %d tokens has no room for a keyword; allow at least %d", o.Tokens, MinTokens)
 	}
-	g := &Generator{options: o, strategy: chosen, idle: make(chan *Labeller, runtime.GOMAXPROCS(0))}
-	for range cap(g.idle) {
-		g.idle <- nil
-	}
+	g := &Generator{options: o, strategy: chosen, lent: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	if err := g.prepareAskers(); err != nil {
 		return nil, err
 	}
@@ -76,10 +78,24 @@ func (g *Generator) Label(ctx context.Context, job Job) (marks []Bookmark, err e
 
 // withLabeller lends a Labeller to compute, which must not block or borrow another.
 func (g *Generator) withLabeller(compute func(*Labeller)) {
-	l := <-g.idle
-	defer func() { g.idle <- l }()
+	g.lent <- struct{}{}
+	defer func() { <-g.lent }()
+	l := g.takeIdle()
 	if l == nil || l.lex.Len() > maxTerms {
 		l = g.NewLabeller(text.NewLexicon())
 	}
 	compute(l)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.idle = append(g.idle, l)
+}
+
+func (g *Generator) takeIdle() (l *Labeller) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if n := len(g.idle); n > 0 {
+		l = g.idle[n-1]
+		g.idle = slices.Delete(g.idle, n-1, n)
+	}
+	return l
 }

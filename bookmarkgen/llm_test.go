@@ -81,3 +81,17 @@ func TestShorten(t *testing.T) {
 		}
 	}
 }
+
+func TestStepsOfOneConversationShareALabeller(t *testing.T) {
+	g, err := New(Options{Strategy: "hybrid", Tokens: DefaultTokens})
+	if err != nil {
+		t.Fatal(err)
+	}
+	used := map[*Labeller]bool{}
+	for range 4 {
+		g.withLabeller(func(l *Labeller) { used[l] = true })
+	}
+	if len(used) != 1 {
+		t.Errorf("%d labellers hold its buffers", len(used))
+	}
+}
