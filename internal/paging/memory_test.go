@@ -101,3 +101,20 @@ func wantPages(t *testing.T, what string, got []int, want ...int) {
 		t.Errorf("%s: got pages %v, want %v", what, got, want)
 	}
 }
+
+func TestASecretInASpeakersNameIsMasked(t *testing.T) {
+	const name = "bot password=Tulip99x"
+	pages := history("kettle | It leaks.")
+	pages[0].Turns[0].Speaker = name
+	got := NewMemory(pages, Options{}).Answer([]byte(`{"page_ids": [1]}`)).Text
+	if !strings.Contains(got, "> bot password=[password] (user): It leaks.") || pages[0].Turns[0].Speaker != name {
+		t.Errorf("got %q, and the stored name is %q", got, pages[0].Turns[0].Speaker)
+	}
+}
+
+func TestARangeIsNotNamedByATurnRange(t *testing.T) {
+	pages := history("turns 1-1 | Yes.", "kettle | A kettle.")
+	if got := rangeLine(pages); got != "[p1-2: kettle]\n" {
+		t.Errorf("got %q", got)
+	}
+}
