@@ -144,3 +144,19 @@ func TestQuotationsAndMissesHoldNoSecretAndForgeNoBookmark(t *testing.T) {
 		t.Errorf("got %+v", miss)
 	}
 }
+
+func TestTheControlIsNotBestForComingFirst(t *testing.T) {
+	o := orchardOptions(t)
+	o.Formats = []string{"id", "quote"}
+	for _, cell := range mustRun(t, orchard(), o).Cells {
+		if cell.Best != (cell.Format == "quote") {
+			t.Errorf("%s: best is %v", cell.Setting, cell.Best)
+		}
+	}
+}
+
+func TestScrubMasksSpeakers(t *testing.T) {
+	if got := scrub([]ingest.Turn{{Speaker: "ana@example.org", Text: "Figs."}})[0].Speaker; got != "[email]" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -44,8 +44,15 @@ func (s *study) competes(setting Setting) bool {
 	if setting.Eviction == paging.Oracle {
 		return false
 	}
-	return s.Reader == modelReader || setting.Format == keywordsFormat ||
-		!slices.Contains(s.Formats, keywordsFormat) && setting.Format == s.Formats[0]
+	return s.Reader == modelReader || setting.Format == s.rankedFormat()
+}
+
+// rankedFormat is keywords, or else the first format that shows any, or else the control's.
+func (s *study) rankedFormat() string {
+	if slices.Contains(s.Formats, keywordsFormat) {
+		return keywordsFormat
+	}
+	return s.Formats[max(0, slices.IndexFunc(s.Formats, func(format string) bool { return format != idFormat }))]
 }
 
 func (s *study) notes(r *Report) (notes []string) {

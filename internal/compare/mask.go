@@ -14,7 +14,8 @@ func scrub(turns []ingest.Turn) []ingest.Turn {
 	turns = slices.Clone(turns)
 	detector := text.Detector{Kinds: private}
 	for i := range turns {
-		turns[i].Text = detector.Mask(turns[i].Text)
+		names := text.Detector{Kinds: private}
+		turns[i].Speaker, turns[i].Text = names.Mask(turns[i].Speaker), detector.Mask(turns[i].Text)
 	}
 	return turns
 }
