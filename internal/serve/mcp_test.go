@@ -86,3 +86,16 @@ func TestMCPOverTheWholeArchive(t *testing.T) {
 	wantResult(t, session, "recall", `{"page_ids": [1]}`, true, "give conversation")
 	wantResult(t, session, "bookmarks", `{"conversation": "nobody"}`, true, "no conversation")
 }
+
+func TestStdioOutlivesLinesThatAreNoMessages(t *testing.T) {
+	const lines = "garbage\n\n{\"id\": 1\n{\"id\": 1}\n" + `{"jsonrpc": "2.0", "id": 7, "method": "ping"}`
+	var out strings.Builder
+	if err := serve.Stdio(t.Context(), mcp.NewServer(&mcp.Implementation{Name: "test"}, nil), strings.NewReader(lines), &out); err != nil {
+		t.Fatal(err)
+	}
+	for part, want := range map[string]int{"-32700": 2, "-32600": 1, `"id":7,"result"`: 1, "\n": 4} {
+		if strings.Count(out.String(), part) != want {
+			t.Errorf("want %q %d times in %s", part, want, &out)
+		}
+	}
+}

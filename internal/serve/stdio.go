@@ -1,7 +1,10 @@
 package serve
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"sync"
 	"time"
@@ -12,16 +15,66 @@ import (
 
 // Stdio runs an MCP server until its input ends or ctx is done. Neither is an error.
 func Stdio(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer) error {
-	err := server.Run(ctx, drainingTransport{&mcp.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}}})
+	writer := &sharedWriter{out: out}
+	reader := &messageReader{lines: bufio.NewReader(in), errors: writer}
+	err := server.Run(ctx, drainingTransport{&mcp.IOTransport{Reader: io.NopCloser(reader), Writer: writer}})
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // A signal is how a host stops its server.
 	}
 	return err
 }
 
-type nopCloser struct{ io.Writer }
+// sharedWriter keeps the lines of the SDK and of a messageReader apart.
+type sharedWriter struct {
+	mu  sync.Mutex
+	out io.Writer
+}
 
-func (nopCloser) Close() error { return nil }
+func (w *sharedWriter) Write(line []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.out.Write(line)
+}
+
+func (*sharedWriter) Close() error { return nil }
+
+// messageReader answers a line that is no message and leaves it out. The SDK would end the session.
+type messageReader struct {
+	lines  *bufio.Reader
+	errors io.Writer
+	unread []byte
+}
+
+func (r *messageReader) Read(p []byte) (int, error) {
+	for len(r.unread) == 0 {
+		line, err := r.lines.ReadBytes('\n')
+		if len(line) == 0 {
+			return 0, err
+		}
+		if line = bytes.TrimSpace(line); len(line) == 0 {
+			continue
+		}
+		if problem := problemOf(line); problem == "" {
+			r.unread = append(line, '\n')
+		} else if _, err := io.WriteString(r.errors, `{"jsonrpc":"2.0","id":null,"error":`+problem+"}\n"); err != nil {
+			return 0, err
+		}
+	}
+	n := copy(p, r.unread)
+	r.unread = r.unread[n:]
+	return n, nil
+}
+
+// problemOf gives the JSON-RPC error for a line, or nothing for a message or a batch.
+func problemOf(line []byte) string {
+	if !json.Valid(line) {
+		return `{"code":-32700,"message":"the line is not JSON; send one message a line"}`
+	}
+	if _, err := jsonrpc.DecodeMessage(line); err != nil && line[0] != '[' {
+		return `{"code":-32600,"message":"the line is not a JSON-RPC 2.0 message"}`
+	}
+	return ""
+}
 
 // drainingTransport holds back the end of the input until every call has been answered. The SDK
 // would drop those answers, and with them all output of "cat requests | dogear mcp".
