@@ -325,3 +325,19 @@ func TestUsageWithAPrice(t *testing.T) {
 		}
 	}
 }
+
+func TestCeilingCountsSchemaAndTools(t *testing.T) {
+	words := strings.Repeat("word ", 200)
+	withSchema, withTool := question("c", "hi"), question("c", "hi")
+	withSchema.Schema = &Schema{Name: "s", Bounded: []byte(`{"description": "` + words + `"}`), Plain: []byte(`{}`)}
+	withTool.Tools = []openai.Tool{{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{Name: "f", Description: words}}}
+	for _, request := range []Request{withSchema, withTool} {
+		server := llmtest.New(t, func(llmtest.Call) llmtest.Response { return llmtest.Response{Content: "ok"} })
+		_, err := newClient(t, Config{BaseURL: server.URL, MaxTokens: 200}).Chat(t.Context(), request)
+		// The same command would stop at the same request.
+		if !errors.Is(err, ErrCeiling) || strings.Contains(err.Error(), "same command") {
+			t.Errorf("got %v", err)
+		}
+		wantCalls(t, server, 0)
+	}
+}

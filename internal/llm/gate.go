@@ -14,6 +14,9 @@ import (
 var ErrCeiling = errors.New("stopped at --max-llm-tokens")
 
 func ceilingError(ceiling, spent, next int) error {
+	if next > ceiling {
+		return fmt.Errorf("%w %d: the next request alone may take %d; raise the ceiling to go on", ErrCeiling, ceiling, next)
+	}
 	return fmt.Errorf("%w %d: %d are used and the next request may take %d; run the same command again to go on, or raise the ceiling",
 		ErrCeiling, ceiling, spent, next)
 }

@@ -55,6 +55,24 @@ func (r Request) PromptTokens() int {
 	return tokens
 }
 
+// structureTokens estimates what servers may bill beside the messages' text: the schema, the tools and calls of them.
+func (r Request) structureTokens() (tokens int) {
+	if r.Schema != nil {
+		tokens += text.CountTokens(string(r.Schema.Bounded))
+	}
+	for _, tool := range r.Tools {
+		// newCall has refused a request that cannot be encoded.
+		definition, _ := json.Marshal(tool)
+		tokens += text.CountTokens(string(definition))
+	}
+	for _, message := range r.Messages {
+		for _, call := range message.ToolCalls {
+			tokens += text.CountTokens(call.Function.Arguments)
+		}
+	}
+	return tokens
+}
+
 // Reply is a model's answer.
 type Reply struct {
 	Message openai.ChatCompletionMessage

@@ -64,7 +64,7 @@ func (c *Client) try(ctx context.Context, call call) (Reply, error) {
 // mostTokens is what a call can cost at most.
 func (c *Client) mostTokens(call call) int {
 	body := c.dialects.of(call.Model).body(call.Request)
-	return call.promptTokens + max(call.MaxTokens, body.MaxCompletionTokens)
+	return call.promptTokens + max(call.MaxTokens, body.MaxCompletionTokens) + call.structureTokens()
 }
 
 func completionTokens(reply Reply) int {
