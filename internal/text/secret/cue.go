@@ -66,7 +66,7 @@ func cueWords() map[topic]string {
 			"encryption key,signing key,subscription key,app key,auth key,token,secret,bearer,authorization: basic,authorization," +
 			"session id,sig=,api schlüssel,clé api,clé d'api,токен,密钥,密鑰,令牌,apiキー,トークン,api 키,토큰",
 		aboutSomeKey: "key",
-		aboutLogin:   "login is,login:,login details,credentials,creds,curl -u,--user",
+		aboutLogin:   "login is,login:,login details,login with,log in with,logged in with,logging in with,sign in with,signed in with,credentials,creds,curl -u,--user",
 		aboutID: "ssn,social security,national insurance,national id,passport,tax id,taxpayer id,driver's license," +
 			"drivers license,driving licence,aadhaar,cpf,dni,steuer id,sécurité sociale,codice fiscale," +
 			"身份证,身份證,护照号,マイナンバー,주민등록번호",
