@@ -187,6 +187,25 @@ func TestForgetReachesTheModelsReplies(t *testing.T) {
 	}
 }
 
+func TestForgetReachesRepliesThatNoCommitHolds(t *testing.T) {
+	l := newLabelling(t, when(callsWith("c2x1"), llmtest.Text(`{"p1": ["walrus"]}`)), chatsOf(2, 1)...)
+	l.index(0)
+	// A run that was killed before its first part leaves replies and no pages.
+	paid := l.archive
+	l.archive += "-killed"
+	l.index(0, "--common-only")
+	if err := os.CopyFS(l.archive+"/llm", os.DirFS(paid+"/llm")); err != nil {
+		t.Fatal(err)
+	}
+	l.run("forget", l.archive, "c2")
+	if l.archiveHolds("walrus") {
+		t.Error("a keyword is left")
+	}
+	l.index(0)
+	l.wantAll(1, 1)
+	l.wantCalls(2)
+}
+
 func TestDryRunCountsWhatARunThenUses(t *testing.T) {
 	l := newLabelling(t, llmtest.Label, chatsOf(3, 30)...)
 	l.index(0, "--dry-run", "--llm-context", "3000", "--llm-price", "2,8")

@@ -12,6 +12,7 @@ import (
 	"dogear/bookmarkgen"
 	"dogear/ingest"
 	"dogear/internal/disk"
+	"dogear/internal/llm"
 	"dogear/segment"
 )
 
@@ -103,6 +104,10 @@ func (f *forgetting) planID(id string) error {
 	if err != nil {
 		return err
 	}
+	answered, err := llm.HasReplies(CacheDir(f.view.dir), id)
+	if err != nil {
+		return err
+	}
 	var whole, asTicket []*Labelled
 	for _, c := range holders {
 		hasTicket := slices.ContainsFunc(c.Tickets, func(t ingest.Ticket) bool { return t.ID == id })
@@ -119,6 +124,8 @@ func (f *forgetting) planID(id string) error {
 	case len(whole)+len(asTicket) > 0:
 	case f.forgotten[KeyOf(id)]+f.forgotten[historyKey(id)]+f.forgotten[formerKey(id)] != 0:
 		f.report.Already = append(f.report.Already, id)
+	case answered && len(holders) == 0:
+		f.removeUnstored(id)
 	case strings.TrimSpace(id) != id:
 		return f.planID(strings.TrimSpace(id))
 	default:
@@ -135,6 +142,18 @@ func (f *forgetting) planID(id string) error {
 		return nil
 	}
 	return f.removeHistory(whole[0])
+}
+
+// removeUnstored is for a conversation that a model has labelled in a run that stopped before storing it.
+func (f *forgetting) removeUnstored(id string) {
+	key := KeyOf(id)
+	if f.view.Manifest.Options.GroupBy != "" {
+		key = historyKey(id)
+		f.forgotten.note(formerKey(id), f.now, nil)
+	}
+	f.forgotten.note(key, f.now, nil)
+	f.remains[id] = nil
+	f.report.Removed = append(f.report.Removed, Removal{ConversationID: id})
 }
 
 // removeHistory also removes the copies of its tickets from when they had no owner, or another.

@@ -22,7 +22,7 @@ import (
 // carryOut takes what was planned out of every kind of file.
 func (f *forgetting) carryOut(ctx context.Context, w *Writer) error {
 	// Replies go first: a crash must not leave them behind an id that the archive no longer knows.
-	// A run that stopped early may also have left replies for a conversation that it never stored.
+	// Even an unknown id may be in a batch that is still out.
 	for _, id := range slices.Concat(slices.Collect(maps.Keys(f.remains)), f.report.Missing, f.report.Already) {
 		removed, err := llm.ForgetConversation(f.FS, CacheDir(w.dir), id)
 		if f.report.CachedReplies += removed; err != nil {
@@ -70,9 +70,9 @@ func (f *forgetting) remaining(ctx context.Context, p *partReader, visit func(*L
 }
 
 // relearn learns the common words of a small archive again. In a large one, each is in many
-// conversations that stay.
+// conversations that stay; and a run that is yet to resume must go on with the words that it had.
 func (f *forgetting) relearn(ctx context.Context, w *Writer, change *Change) error {
-	if after, _ := f.view.Manifest.with(*change); after.Totals().Bytes > SampleBytes {
+	if after, _ := f.view.Manifest.with(*change); after.Totals().Bytes > SampleBytes || !after.Finished {
 		return nil
 	}
 	var sample []ingest.Conversation

@@ -195,6 +195,12 @@ func readSealed[T any](path string) (value T, err error) {
 	return value, json.Unmarshal(file.Data, &value)
 }
 
+// HasReplies reports whether the cache has any reply for a conversation.
+func HasReplies(cacheDir, id string) (bool, error) {
+	names, err := (&cache{dir: cacheDir}).names(conversationKey(id))
+	return len(names) > 0, err
+}
+
 // ForgetConversation removes a conversation's replies from the cache, and strikes it from the
 // batches still out, so that their results do not bring it back.
 func ForgetConversation(files disk.FS, cacheDir, id string) (removed int, err error) {

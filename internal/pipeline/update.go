@@ -176,8 +176,8 @@ func (r *run) relabel(ctx context.Context, base *baseline) error {
 				return err
 			}
 			tasks[i] = task{Conversation: old.Conversation, old: old, stored: stored}
+			r.tally.add(Outcomes{Relabelled: one(stored.Labelling() != r.store.labelling)}, 0)
 		}
-		r.tally.add(Outcomes{Relabelled: len(tasks) * one(!r.store.retrying)}, 0)
 		return r.store.put(ctx, tasks)
 	})
 }
