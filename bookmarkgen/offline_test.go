@@ -77,13 +77,20 @@ func TestDistinctNamesWhatIsParticular(t *testing.T) {
 }
 
 func TestAFactSaidOnceOutweighsLesserTopics(t *testing.T) {
-	var texts []string
+	var topics []string
 	for topic := range strings.FieldsSeq("kayak paddle harbour tide compass anchor rudder mast cabin lantern") {
-		texts = append(texts, "What about the "+topic+"?", "That "+topic+" looks great!")
+		topics = append(topics, "What about the "+topic+"?", "That "+topic+" looks great!")
 	}
-	texts[10] += " i'm allergic to cashews."
-	if got := firstBookmark(bookmarkgen.Options{}, texts...); !strings.Contains(got, "allergic to cashews") {
-		t.Error(got)
+	for fact, want := range map[string]string{
+		"i'm allergic to cashews.":         "allergic to cashews",
+		"i grew up in winnipeg.":           "winnipeg",
+		"use wn-54415 to look the box up.": "wn-54415",
+	} {
+		texts := slices.Clone(topics)
+		texts[10] += " " + fact
+		if got := firstBookmark(bookmarkgen.Options{}, texts...); !strings.Contains(got, want) {
+			t.Errorf("%s lacks %q", got, want)
+		}
 	}
 }
 
