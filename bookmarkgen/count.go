@@ -2,7 +2,6 @@ package bookmarkgen
 
 import (
 	"math"
-	"strings"
 
 	"dogear/internal/text"
 )
@@ -11,18 +10,16 @@ import (
 type cue uint8
 
 const (
-	cueNoun    cue = 1 << iota // after "the" or "my"
-	cueName                    // capitalised in mid-sentence
-	cueEcho                    // taken up by another speaker
-	cueFirst                   // no earlier page holds it
-	cueCode                    // it looks like an order or ticket number
-	cueSprawl                  // a link, a path or a hash, which would take the room of several keywords
-	cueSerial                  // a code that ends in a serial number: "LS-223", but not "ntfs-3g"
-	cueClosing                 // the last word of a sentence
+	cueNoun   cue = 1 << iota // after "the" or "my"
+	cueName                   // capitalised in mid-sentence
+	cueEcho                   // taken up by another speaker
+	cueFirst                  // no earlier page holds it
+	cueCode                   // it looks like an order or ticket number
+	cueSprawl                 // a link, a path or a hash, which would take the room of several keywords
 )
 
 // cuesOfForm tells codes such as "48213" and "LS-223" from "2024", "26th" and "12:30".
-func cuesOfForm(source string, w *text.Word) cue {
+func cuesOfForm(w *text.Word) cue {
 	const minCode, maxCode = 5, 16 // bytes
 	switch {
 	case !w.Shape.Has(text.Digit | text.Compound), w.Size < minCode:
@@ -30,17 +27,9 @@ func cuesOfForm(source string, w *text.Word) cue {
 	case w.Size > maxCode:
 		return cueSprawl
 	case w.Shape.Has(text.Digit) && ^w.Shape&(text.Numeral|text.Compound) != 0:
-		return cueOfCode(source[w.Start:w.End()])
-	}
-	return 0
-}
-
-func cueOfCode(code string) cue {
-	const minSerial = 3 // digits
-	if len(code)-len(strings.TrimRight(code, digits)) < minSerial {
 		return cueCode
 	}
-	return cueCode | cueSerial
+	return 0
 }
 
 // countTurn adds the words of one turn to the page's postings, sentence by sentence.
@@ -49,7 +38,7 @@ func (r *reading) countTurn(p *page, turn int) {
 	skipped := r.skippedShapes(p.words[start:end])
 	for start < end {
 		size, signs := firstSentence(p.words[start:end])
-		s := sentence{start: uint32(start), end: uint32(start + size), stated: signs.stated(&p.Turns[turn], p.words[start:start+size])}
+		s := sentence{uint32(start), uint32(start + size), signs.stated(&p.Turns[turn], p.words[start:start+size])}
 		if s.stated >= minStated {
 			p.statements = append(p.statements, s)
 		}
@@ -84,7 +73,7 @@ func (r *reading) countSentence(p *page, turn int, s sentence, skipped text.Shap
 		}
 		stat := &r.stats[w.Term]
 		if stat.seenAt != r.serial {
-			r.addPosting(p, stat, source, s.start+uint32(i))
+			r.addPosting(p, stat, s.start+uint32(i))
 		}
 		refs[i] = stat.posting
 		use := &p.postings[stat.posting]
@@ -93,9 +82,6 @@ func (r *reading) countSentence(p *page, turn int, s sentence, skipped text.Shap
 		if i > 0 {
 			use.noteNeighbour(words[i-1].Shape, w.Shape)
 		}
-	}
-	if last := refs[len(refs)-1]; last != noPosting {
-		p.postings[last].cues |= cueClosing
 	}
 }
 
@@ -113,7 +99,7 @@ func isEnclosed(source string, w *text.Word) bool {
 		before == '[' && after == ':'
 }
 
-func (r *reading) addPosting(p *page, stat *termStat, source string, word uint32) {
+func (r *reading) addPosting(p *page, stat *termStat, word uint32) {
 	var cues cue
 	if stat.seenAt < r.firstSerial {
 		stat.pages, stat.turns, stat.holders, cues = 0, 0, 0, cueFirst
@@ -121,7 +107,7 @@ func (r *reading) addPosting(p *page, stat *termStat, source string, word uint32
 	stat.seenAt, stat.posting = r.serial, int32(len(p.postings))
 	stat.pages++
 	w := &p.words[word]
-	cues |= cuesOfForm(source, w)
+	cues |= cuesOfForm(w)
 	// Filling the posting in place is quicker than copying in one made of narrow fields.
 	p.postings = append(p.postings, posting{})
 	use := &p.postings[stat.posting]

@@ -22,7 +22,6 @@ type contest struct {
 // contender is a page that is still choosing keywords.
 type contender struct {
 	seeds         queue   // its postings, by weight
-	scale         float32 // the length of its vector of weights
 	floor         float32 // the least weight worth naming
 	tries, misses int
 }
@@ -66,13 +65,12 @@ func (l *Labeller) contenderOf(p *page) contender {
 		use.weight = l.weigh(use)
 		squares += float32(use.weight * use.weight)
 	}
-	scale := root(squares)
-	l.raiseFacts(p, scale)
+	l.raiseFacts(p, root(squares))
 	seeds := l.contest.queueOf(p.postings)
 	if len(seeds) == 0 {
 		return contender{}
 	}
-	return contender{seeds: seeds, scale: scale, floor: minWeight * seeds.top().weight()}
+	return contender{seeds: seeds, floor: minWeight * seeds.top().weight()}
 }
 
 // queueOf orders the postings that have any weight.
@@ -132,8 +130,7 @@ func (l *Labeller) worth(p *page, use *posting) float32 {
 // takePhrase offers the phrases around a term to the ledger, best first, until one is admitted.
 func (l *Labeller) takePhrase(page, seed int, weight float32) bool {
 	p := &l.pages[page]
-	price := priceToken * min(weight, maxPriced*l.contest.contenders[page].scale)
-	search := phraseSearch{Labeller: l, page: p, unit: weight, price: price, room: l.ledger.entries[page].left - 1}
+	search := phraseSearch{Labeller: l, page: p, unit: weight, room: l.ledger.entries[page].left - 1}
 	for phrases := search.around(seed); len(phrases) > 0; {
 		best := 0
 		for i := range phrases {

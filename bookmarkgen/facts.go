@@ -10,8 +10,7 @@ func (l *Labeller) raiseFacts(p *page, scale float32) {
 	for i := range p.statements {
 		s := &p.statements[i]
 		if s.stated *= square(l.novelty(p, s)); s.stated*pointNumber > negligibleFact*sureFact {
-			s.point = l.bestPoint(p, s)
-			s.stated *= s.point
+			s.stated *= l.bestPoint(p, s)
 		} else {
 			s.stated = 0
 		}
@@ -33,10 +32,11 @@ func square(x float32) float32 { return x * x }
 
 // lift gives the sentence's point all of the amount, and its other words less.
 func (l *Labeller) lift(p *page, s *sentence, amount float32) {
+	best := l.bestPoint(p, s)
 	for _, ref := range p.refs[s.start:s.end] {
 		if ref != noPosting {
 			use := &p.postings[ref]
-			use.weight += float32(amount * square(l.point(use)/s.point))
+			use.weight += float32(amount * square(l.point(use)/best))
 		}
 	}
 }
@@ -50,8 +50,7 @@ func (l *Labeller) point(p *posting) float32 {
 		factor(p.shape.Has(text.Digit), pointNumber) *
 		factor(p.cues&cueSprawl != 0, pointLight) *
 		factor(p.shape.Has(text.Compound) && p.cues&cueCode == 0, pointCompound) *
-		factor(p.cues&cueSerial != 0, pointSerial) *
-		factor(p.cues&cueClosing != 0, pointClosing) *
+		factor(p.shape.Has(text.Notable), pointNotable) *
 		factor(p.cues&cueNoun != 0, pointNoun) *
 		factor(p.shape.Has(text.Modifier), pointModifier) *
 		factor(p.shape.Has(text.Light), pointLight)

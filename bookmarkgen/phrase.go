@@ -22,8 +22,7 @@ type phrase struct {
 type phraseSearch struct {
 	*Labeller
 	page   *page
-	unit   float32 // the term's weight
-	price  float32 // of a token
+	unit   float32 // the term's weight, by which tokens are priced
 	room   int     // the tokens that the keyword may take
 	source string  // the text of the turn being searched
 }
@@ -85,7 +84,7 @@ func (s *phraseSearch) memberAt(word int) member {
 	if w.Rarity == text.MaxRarity || w.Shape.Has(text.Capital) {
 		m.tokens = s.lex.WordTokens(text.TrimClitic(s.source[w.Start:w.End()]))
 	}
-	m.gain = -float32(s.price * float32(m.tokens))
+	m.gain = -float32(priceToken * s.unit * float32(m.tokens))
 	if ref := s.page.refs[word]; ref != noPosting {
 		m.gain += s.worth(s.page, &s.page.postings[ref])
 	}

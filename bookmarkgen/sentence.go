@@ -10,7 +10,6 @@ type sentence struct {
 	start, end uint32 // indexes of words
 	// stated is how much the sentence looks like the plain statement of a fact. An ordinary one has 1.
 	stated float32
-	point  float32 // of its likeliest word, once raiseFacts has rated it
 }
 
 // signs is what the words of a sentence have between them, by the kind of word.
@@ -73,7 +72,6 @@ func (s signs) stated(turn *ingest.Turn, words []text.Word) float32 {
 		factor(s.vague.Has(text.Notable), statedHint) *
 		factor(s.content.Has(text.Numeral), statedNumber) *
 		factor(s.vague.Has(text.Modifier), statedEffusive) *
-		factor(s.content.Has(text.Modifier), statedDescriptive) *
 		factor(closer == '?' || closer == '!', statedRaisedVoice) *
 		factor(len(words) < briefSentence, statedBrief) *
 		factor(len(words) > longSentence, statedLong) *

@@ -24,17 +24,16 @@ const (
 	weightRepeat     = 0.4 // for a further use in one turn
 	weightNoun       = 1.3
 	weightName       = 1.1
-	weightEcho       = 1.2
+	weightEcho       = 1.4
 	weightFirst      = 1.15 // on the page that brings up a recurring term
 	weightOnce       = 1.6  // in the whole conversation
-	weightLight      = 0.4
+	weightLight      = 0.3
 	weightNumber     = 0.5
 	weightQuantities = 0.5 // a date or amount weighs 1 / (1 + this times those that its bookmark has)
 	weightCode       = 0.7
-	weightSerial     = 2
 	weightSprawl     = 0.5
 	weightCompound   = 0.6
-	weightModifier   = 0.6 // unless it announces a fact, as "refunded" does
+	weightModifier   = 0.7
 	weightHeld       = 0.5 // a term weighs 1 / (1 + this times the bookmarks that name it)
 	maxBurst         = 2.5
 	fewPages         = 2   // with no more, other pages say little, so being common in the corpus counts twice
@@ -46,8 +45,7 @@ const (
 	statedHint        = 1.6
 	statedNumber      = 1.4
 	statedEffusive    = 0.6
-	statedDescriptive = 0.75 // with an adjective or adverb, as opinions have
-	statedRaisedVoice = 0.45
+	statedRaisedVoice = 0.25
 	statedBrief       = 0.3
 	statedLong        = 0.85
 	statedUnspaced    = 0.2
@@ -56,22 +54,19 @@ const (
 
 	// How much a word counts as the point of such a sentence, and what it gains.
 	pointNumber   = 1.5
-	pointSerial   = 1.5
-	pointClosing  = 1.3 // a sentence tends to end on its news
+	pointNotable  = 1.3
 	pointNoun     = 1.2
 	pointModifier = 0.6
 	pointCompound = 0.4
 	pointLight    = 0.2
-	pointFloor    = 0.15 // what the commonest word has of the rarest one's claim
-	novelBase     = 0.4  // stale words imputed to each sentence, so that one new word is no proof
+	novelBase     = 0.6  // stale words imputed to each sentence, so that one new word is no proof
 	sureFact      = 0.68 // the rating at which a fact gets all of factLift
-	factLift      = 0.2  // as a share of the length of the page's vector of weights
-	factSlack     = 0.55 // a fact rated this close to the page's best gets as much
+	factLift      = 0.3  // as a share of the length of the page's vector of weights
+	factSlack     = 0.35 // a fact rated this close to the page's best gets as much
 
 	// What a phrase gains or loses, as a share of the weight of the term that it grew from.
 	priceToken     = 0.25
 	pricePairToken = 0.5
-	maxPriced      = 0.3 // of the length of the page's vector of weights: a heavier term pays no more for a token
 	gainName       = 0.5 // for keeping a name, or a number and its unit, together
 	gainNounPhrase = 0.12
 	lossDangling   = 0.2 // for ending in a modifier
@@ -100,11 +95,10 @@ func (l *Labeller) weigh(p *posting) float32 {
 		factor(stat.turns == 1, weightOnce) *
 		factor(p.shape.Has(text.Light), weightLight) *
 		factor(p.cues&cueCode != 0, weightCode) *
-		factor(p.cues&cueSerial != 0, weightSerial) *
 		factor(p.shape.Has(text.Digit) && p.cues&cueCode == 0, weightNumber) *
 		factor(p.shape.Has(text.Compound) && p.cues&cueCode == 0, weightCompound) *
 		factor(p.cues&cueSprawl != 0, weightSprawl) *
-		factor(p.shape&(text.Modifier|text.Notable) == text.Modifier, weightModifier)
+		factor(p.shape.Has(text.Modifier), weightModifier)
 }
 
 func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }
@@ -126,11 +120,8 @@ func rarityOf(p *posting) float32 {
 	return rarityOtherPair / text.MaxRarity
 }
 
-// specificity is low for a word that everyone uses, on other pages, in the corpus or anywhere, and
-// 1 for a rare one.
-func (l *Labeller) specificity(p *posting) float32 {
-	return (pointFloor + float32((1-pointFloor)*rarityOf(p))) * root(l.unusual(p)*root(l.share(p)))
-}
+// specificity is near 0 for a word that everyone uses, here or anywhere, and 1 for a rare one.
+func (l *Labeller) specificity(p *posting) float32 { return rarityOf(p) * root(l.unusual(p)) }
 
 // unusual is near 0 for a term that is all over the corpus, and 1 for one that Common leaves out.
 func (l *Labeller) unusual(p *posting) float32 {
