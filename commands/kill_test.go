@@ -1,6 +1,6 @@
 //go:build integration
 
-package main
+package commands_test
 
 import (
 	"bytes"
@@ -17,7 +17,7 @@ import (
 // sound, and the same command must end in the pages of an undisturbed run.
 func TestKillsAtRandomMoments(t *testing.T) {
 	dir := t.TempDir()
-	sample, err := os.ReadFile("testdata/support.jsonl")
+	sample, err := os.ReadFile("../testdata/support.jsonl")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package main
+package commands_test
 
 import (
 	"errors"
@@ -9,16 +9,18 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"dogear/commands"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"dogear": main})
+	testscript.Main(m, map[string]func(){"dogear": func() { os.Exit(commands.Run(os.Args, os.Stdin, os.Stdout, os.Stderr)) }})
 }
 
 // TestScripts runs testdata/scripts. In a script, $TESTDATA is the testdata folder,
 // "exit N COMMAND..." runs a command that must end with code N, and "cptree FROM TO" copies a folder.
 func TestScripts(t *testing.T) {
-	testdata, err := filepath.Abs("testdata")
+	testdata, err := filepath.Abs("../testdata")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package main
+package commands_test
 
 import (
 	"bytes"
@@ -46,7 +46,7 @@ func (f fragments) match(text string) bool {
 
 // TestCases runs each folder of testdata/cases: input with one kind of fault, and what it must give.
 func TestCases(t *testing.T) {
-	paths, err := filepath.Glob("testdata/cases/*/expect.json")
+	paths, err := filepath.Glob("../testdata/cases/*/expect.json")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no cases: %v", err)
 	}
