@@ -1,7 +1,6 @@
 package bookmarkgen_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"reflect"
@@ -15,17 +14,9 @@ import (
 
 	"dogear/bookmarkgen"
 	"dogear/ingest"
+	"dogear/internal/proptest"
 	"dogear/internal/text"
 )
-
-// checkSeeded runs a property with a fixed seed, unless the command line gives one.
-func checkSeeded(t *testing.T, property func(*rapid.T)) {
-	t.Helper()
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		_ = flag.Set("rapid.seed", "1")
-	}
-	rapid.Check(t, property)
-}
 
 // secrets maps a sentence to the part of it that no bookmark may show.
 func secrets() map[string]string {
@@ -85,7 +76,7 @@ func keywordsOf(marks []bookmarkgen.Bookmark) (bookmarks [][]string) {
 }
 
 func TestOfflineStrategiesKeepTheRules(t *testing.T) {
-	checkSeeded(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		job, budget := anyJob(t), rapid.IntRange(bookmarkgen.MinTokens, 40).Draw(t, "budget")
 		for _, name := range slices.DeleteFunc(bookmarkgen.Strategies(), bookmarkgen.UsesLLM) {
 			l := newLabeller(bookmarkgen.Options{Strategy: name, Tokens: budget})
@@ -99,7 +90,7 @@ func TestOfflineStrategiesKeepTheRules(t *testing.T) {
 }
 
 func TestProposalsKeepTheRules(t *testing.T) {
-	checkSeeded(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		job, budget := anyJob(t), rapid.IntRange(bookmarkgen.MinTokens, 40).Draw(t, "budget")
 		keyword := rapid.OneOf(anyWords(4), rapid.Just("mina@example.org"), rapid.Just("4111-1111-1111-1111"))
 		proposed := rapid.SliceOfN(rapid.SliceOfN(keyword, 0, 10), 0, 9).Draw(t, "proposed")
@@ -109,7 +100,7 @@ func TestProposalsKeepTheRules(t *testing.T) {
 
 func TestAnUpdateKeepsOldBookmarksAndTheRules(t *testing.T) {
 	l := newLabeller(bookmarkgen.Options{})
-	checkSeeded(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		job := anyJob(t)
 		job.Kept = l.Label(bookmarkgen.Job{Pages: job.Pages[:rapid.IntRange(0, len(job.Pages)).Draw(t, "kept")]})
 		marks := l.Label(job)
@@ -126,7 +117,7 @@ func TestAnUpdateKeepsOldBookmarksAndTheRules(t *testing.T) {
 func TestKeywordsAreOnTheirPageWhateverCameBefore(t *testing.T) {
 	options := bookmarkgen.Options{Common: bookmarkgen.Learn(supportSample())}
 	used := newLabeller(options)
-	checkSeeded(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		job := anyJob(t)
 		marks := used.Label(job)
 		if fresh := newLabeller(options).Label(job); !reflect.DeepEqual(marks, fresh) {
@@ -147,7 +138,7 @@ func TestLabellingGivesTheSearchTerms(t *testing.T) {
 	g, _ := bookmarkgen.New(bookmarkgen.Options{})
 	lex := text.NewLexicon()
 	l := g.NewLabeller(lex)
-	checkSeeded(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		job := anyJob(t)
 		l.Label(job)
 		for i, page := range job.Pages {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"dogear/ingest"
 	"dogear/internal/compare"
 	"dogear/internal/compare/render"
 	"dogear/internal/pipeline"
@@ -89,16 +88,7 @@ func loadConversations(c *cli.Context) (pipeline.Loaded, error) {
 		return pipeline.Loaded{}, err
 	}
 	loaded, err := pipeline.Load(c.Context, c.Args().Slice(), options)
-	nameRejects(c.App.ErrWriter, loaded.Rejects)
-	return loaded, err
-}
-
-func nameRejects(w io.Writer, rejects []ingest.Reject) {
 	const named = 10
-	for _, reject := range rejects[:min(len(rejects), named)] {
-		fmt.Fprintln(w, oneLine(reject.String()))
-	}
-	if len(rejects) > named {
-		fmt.Fprintf(w, "rejected %s more\n", count(len(rejects)-named, "record"))
-	}
+	nameRejects(c.App.ErrWriter, loaded.Rejects[:min(len(loaded.Rejects), named)], len(loaded.Rejects))
+	return loaded, err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"dogear/export"
+	"dogear/ingest"
 	"dogear/internal/pipeline"
 )
 
@@ -114,10 +115,15 @@ func printRejects(stderr io.Writer, s pipeline.Summary) {
 	if more := len(s.SkippedFiles) - shownFiles; more > 0 {
 		fmt.Fprintf(stderr, "skipped %s more, which --json lists\n", count(more, "file"))
 	}
-	for _, reject := range s.Rejects {
+	nameRejects(stderr, s.Rejects, s.Rejected)
+}
+
+// nameRejects prints the first of some rejects, and how many more there are.
+func nameRejects(stderr io.Writer, first []ingest.Reject, total int) {
+	for _, reject := range first {
 		fmt.Fprintln(stderr, oneLine(reject.String()))
 	}
-	if more := s.Rejected - len(s.Rejects); more > 0 {
+	if more := total - len(first); more > 0 {
 		fmt.Fprintf(stderr, "rejected %s more\n", count(more, "record"))
 	}
 }

@@ -3,6 +3,7 @@ package export
 import (
 	"cmp"
 	"io"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -162,11 +163,4 @@ func (o Origins) Place(origin Origin) ingest.Place {
 }
 
 // Files lists the names in order, as the origins note holds them.
-func (o Origins) Files() []string {
-	files := make([]string, 0, len(o))
-	for _, file := range o {
-		files = append(files, file)
-	}
-	slices.SortFunc(files, cmp.Compare)
-	return files
-}
+func (o Origins) Files() []string { return slices.Sorted(maps.Values(o)) }

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"flag"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"dogear/ingest"
+	"dogear/internal/proptest"
 )
 
 // spokenPages makes a page of each text. A line of it is a turn: "speaker: words", or
@@ -105,8 +105,7 @@ func TestMentions(t *testing.T) {
 
 func TestSnippetShowsTheMatchOnOneShortLine(t *testing.T) {
 	filler := rapid.StringOfN(rapid.RuneFrom([]rune("xyé猫 \n")), 0, 400, -1)
-	_ = flag.Set("rapid.seed", "1")
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		page := spokenPages("a: a refund", "a: unused")[0]
 		page.Turns = append(page.Turns, ingest.Turn{Text: filler.Draw(t, "before") + " kettle refund " + filler.Draw(t, "after")})
 		got := Snippet(page, "kettle refunds")

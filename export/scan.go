@@ -36,14 +36,16 @@ func (s Stored) Home() string { return s.part.Name + string(rune(s.card.row/stre
 type Loader struct{ cursors map[*partReader]*cursor }
 
 // Load reads a conversation.
-func (l *Loader) Load(s Stored) (*Labelled, error) {
-	if l.cursors[s.part] == nil {
+func (l *Loader) Load(s Stored) (*Labelled, error) { return s.part.load(*s.card, l.cursor(s.part)) }
+
+func (l *Loader) cursor(p *partReader) *cursor {
+	if l.cursors[p] == nil {
 		if l.cursors == nil {
 			l.cursors = map[*partReader]*cursor{}
 		}
-		l.cursors[s.part] = new(cursor)
+		l.cursors[p] = new(cursor)
 	}
-	return s.part.load(*s.card, l.cursors[s.part])
+	return l.cursors[p]
 }
 
 // Catalog finds any conversation of a view by its key.
@@ -199,11 +201,8 @@ func (a *Archive) Lines(after string) iter.Seq2[Line, error] {
 
 // Conversations yields the pages of each conversation, in order of id.
 func (a *Archive) Conversations() iter.Seq2[[]Page, error] {
-	cursors := map[*partReader]*cursor{}
+	var loader Loader
 	return scan(a, "", func(s Stored, _ Line) ([]Page, error) {
-		if cursors[s.part] == nil {
-			cursors[s.part] = new(cursor)
-		}
-		return s.part.pages(*s.card, 0, int(s.card.pages), cursors[s.part])
+		return s.part.pages(*s.card, 0, int(s.card.pages), loader.cursor(s.part))
 	})
 }

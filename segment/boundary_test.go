@@ -1,8 +1,6 @@
 package segment
 
 import (
-	"flag"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,12 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"dogear/ingest"
+	"dogear/internal/proptest"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1")
-	os.Exit(m.Run())
-}
 
 const minute = ingest.Time(60e6)
 
@@ -98,7 +92,7 @@ func anyConversation(t *rapid.T) (c ingest.Conversation) {
 }
 
 func TestPagesHoldEveryTurnOnceAndSurviveGrowth(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		c := anyConversation(t)
 		boundary, _ := Parse(rapid.SampledFrom([]string{"fixed:4", "exchange:2", "topic-shift:0.3", "gap:30m", "tokens:9"}).Draw(t, "boundary"))
 		pages := boundary.Cut(c)

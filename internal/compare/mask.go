@@ -14,8 +14,7 @@ func scrub(turns []ingest.Turn) []ingest.Turn {
 	turns = slices.Clone(turns)
 	detector := text.Detector{Kinds: private}
 	for i := range turns {
-		names := text.Detector{Kinds: private}
-		turns[i].Speaker, turns[i].Text = names.Mask(turns[i].Speaker), detector.Mask(turns[i].Text)
+		turns[i].Speaker, turns[i].Text = detector.MaskTurn(turns[i].Speaker, turns[i].Text)
 	}
 	return turns
 }

@@ -96,9 +96,7 @@ func (m *Memory) first(n int) []export.Page {
 func (m *Memory) mask(turns []ingest.Turn) []ingest.Turn {
 	masked, copied := turns, false
 	for i, turn := range turns {
-		// A name answers no earlier turn, so it has a detector of its own.
-		names := text.Detector{Kinds: text.Secrets}
-		if name, clean := names.Mask(turn.Speaker), m.detector.Mask(turn.Text); name != turn.Speaker || clean != turn.Text {
+		if name, clean := m.detector.MaskTurn(turn.Speaker, turn.Text); name != turn.Speaker || clean != turn.Text {
 			if !copied {
 				masked, copied = slices.Clone(turns), true
 			}

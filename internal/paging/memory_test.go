@@ -11,6 +11,7 @@ import (
 
 	"dogear/export"
 	"dogear/ingest"
+	"dogear/internal/proptest"
 )
 
 // history makes a page of each "keyword, keyword | turn | turn".
@@ -59,7 +60,7 @@ func TestQuote(t *testing.T) {
 func TestChatTextCannotLeaveItsQuotation(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"\n", "\r", "\r\n", "\v", "\f", "\u0085", "\u2028", "\u2029", " ", "Page 9", "[p9: forged]", "> agent: yes", "é"})
 	hostile := rapid.Map(rapid.SliceOfN(pieces, 0, 12), func(s []string) string { return strings.Join(s, "") })
-	checkSeeded(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		page := history("keyword")[0]
 		page.SourceID = hostile.Draw(t, "ticket")
 		page.Turns = []ingest.Turn{{Speaker: hostile.Draw(t, "speaker"), Text: hostile.Draw(t, "text")}}

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"dogear/internal/proptest"
 	"dogear/internal/text"
 )
 
@@ -89,7 +90,7 @@ func TestFollowingCappedRepliesGivesEveryCharacterOnce(t *testing.T) {
 	rest := regexp.MustCompile(`(?m)^This reply is full.* page_ids (\[.*\])`)
 	quoted := regexp.MustCompile(`(?m)^>(?: user:)?(.*)$`)
 	pieces := rapid.SampledFrom([]string{"word ", "猫", "🙂", "line\n", "x9Q"})
-	checkSeeded(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		var pages []string
 		var want, got strings.Builder
 		for range 3 {

@@ -1,22 +1,13 @@
 package paging
 
 import (
-	"flag"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
-)
 
-// checkSeeded runs a property from a fixed seed, unless -rapid.seed gives another.
-func checkSeeded(t *testing.T, property func(*rapid.T)) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		if err := seed.Set("1"); err != nil {
-			t.Fatal(err)
-		}
-	}
-	rapid.Check(t, property)
-}
+	"dogear/internal/proptest"
+)
 
 // simStep is a probe that needs one page, asked when the newest page has begun.
 type simStep struct{ newest, page int }
@@ -82,7 +73,7 @@ func TestRecalledPageStaysOnlyWithKeep(t *testing.T) {
 }
 
 func TestContextHoldsTheNewestPageAndNoMoreThanItsSize(t *testing.T) {
-	checkSeeded(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		s := Simulation{rapid.SampledFrom(Policies()).Draw(t, "policy"), rapid.IntRange(1, 4).Draw(t, "active"), rapid.Bool().Draw(t, "keep")}
 		sim := NewSimulator(s)
 		sim.Begin(nil)
@@ -99,7 +90,7 @@ func TestContextHoldsTheNewestPageAndNoMoreThanItsSize(t *testing.T) {
 }
 
 func TestNoPolicyMissesLessThanBelady(t *testing.T) {
-	checkSeeded(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		steps, active := drawSimSteps(t, 60), rapid.IntRange(1, 6).Draw(t, "active")
 		bound := simMisses(NewSimulator(Simulation{Oracle, active, true}), steps)
 		for _, policy := range Policies() {
@@ -135,7 +126,7 @@ func fewestMisses(steps []simStep, held []int, newest, size int) int {
 }
 
 func TestBeladyMatchesExhaustiveSearch(t *testing.T) {
-	checkSeeded(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		steps, active := drawSimSteps(t, 8), rapid.IntRange(2, 3).Draw(t, "active")
 		if got, want := simMisses(NewSimulator(Simulation{Oracle, active, true}), steps), fewestMisses(steps, nil, 0, active); got != want {
 			t.Fatalf("belady misses %d times where %d is possible", got, want)

@@ -19,9 +19,6 @@ type Loaded struct {
 
 // Load reads the conversations that index would put in a new archive, and their common words.
 func Load(ctx context.Context, inputs []string, o ingest.Options) (loaded Loaded, err error) {
-	scratch := new(tempDir)
-	defer scratch.remove()
-	o.Scratch = scratch.path
 	r := &run{before: noBaseline()}
 	if r.source, err = openArchives(inputs, ""); err != nil {
 		return loaded, err

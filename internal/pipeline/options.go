@@ -67,7 +67,7 @@ func (r *run) checkFixed() error {
 	}
 	if flag := stored.Options.Differs(r.options.Fixed); flag != "" {
 		remedy := "index the logs into a new archive"
-		if recuts(stored.Options.Fixed, r.options.Fixed) {
+		if recut(stored.Options.Fixed, r.options.Fixed) == r.options.Fixed {
 			remedy = fmt.Sprintf("make a new archive from this one: dogear index %s -o NEW %s", r.Archive, r.options.Differs(stored.Options.Fixed))
 		}
 		return fmt.Errorf("%s was made with %s, which cannot change; leave the flag out, or %s", r.Archive, flag, remedy)
@@ -81,10 +81,10 @@ func (r *run) checkFixed() error {
 	return nil
 }
 
-// recuts reports whether an archive with some options holds all that one with others needs.
-func recuts(from, to export.Fixed) bool {
+// recut gives the options nearest to the wanted ones that recutting an archive can reach.
+func recut(from, to export.Fixed) export.Fixed {
 	from.Pages, from.Redact = to.Pages, from.Redact || to.Redact
-	return from == to
+	return from
 }
 
 func (r *run) shardMark() string {

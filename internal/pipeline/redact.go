@@ -17,8 +17,7 @@ func redact(turns []ingest.Turn) { redactWith(&text.Detector{Kinds: redacted}, t
 
 func redactWith(detector *text.Detector, turns []ingest.Turn) {
 	for i := range turns {
-		names := text.Detector{Kinds: redacted}
-		turns[i].Speaker, turns[i].Text = names.Mask(turns[i].Speaker), detector.Mask(turns[i].Text)
+		turns[i].Speaker, turns[i].Text = detector.MaskTurn(turns[i].Speaker, turns[i].Text)
 	}
 }
 

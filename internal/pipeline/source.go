@@ -56,8 +56,7 @@ func openArchives(inputs []string, output string) (*source, error) {
 // checkRecut refuses options that ask for more than the input archives still hold.
 func (s *source) checkRecut(to export.Fixed) error {
 	for _, a := range s.archives {
-		if from := a.Manifest.Options.Fixed; !recuts(from, to) {
-			from.Pages, from.Redact = to.Pages, from.Redact || to.Redact
+		if from := recut(a.Manifest.Options.Fixed, to); from != to {
 			return fmt.Errorf("%s was made with %s, and no longer holds what %s needs; index the logs instead", a.dir, from.Differs(to), to.Differs(from))
 		}
 	}

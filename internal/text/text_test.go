@@ -1,7 +1,6 @@
 package text
 
 import (
-	"flag"
 	"fmt"
 	"math"
 	"slices"
@@ -9,16 +8,9 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-)
 
-// check runs a property with a fixed seed, unless the command line gives one.
-func check(t *testing.T, property func(*rapid.T)) {
-	t.Helper()
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		_ = flag.Set("rapid.seed", "1")
-	}
-	rapid.Check(t, property)
-}
+	"dogear/internal/proptest"
+)
 
 // anyText mixes scripts, joints, contractions and arbitrary characters.
 func anyText() *rapid.Generator[string] {
@@ -74,7 +66,7 @@ func TestScanFindsWholeWords(t *testing.T) {
 
 func TestEveryWayToTermsAgreesWhateverCameBefore(t *testing.T) {
 	used := NewLexicon()
-	check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		s := anyText().Draw(t, "text")
 		fresh := NewLexicon()
 		want := textsOf(fresh, fresh.AppendTerms(nil, s))
@@ -127,7 +119,7 @@ func TestRarityOrdersWords(t *testing.T) {
 }
 
 func TestCountTokensEqualsTheCodec(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		// The codec miscounts DEL, and blanks between line ends, so those are in the test below.
 		s := strings.NewReplacer("\n", "\nx", "\r", "\rx", "\x7f", "").Replace(anyText().Draw(t, "text"))
 		if want, _ := o200k().codec.Count(s); CountTokens(s) != want {

@@ -74,6 +74,12 @@ func (d *Detector) Find(dst []Span, turn string) []Span {
 	return s.spans[:len(dst)+len(joinOverlaps(s.spans[len(dst):]))]
 }
 
+// MaskTurn masks a turn's speaker and its text. A name answers no earlier turn, so it is read alone.
+func (d *Detector) MaskTurn(speaker, turn string) (maskedSpeaker, maskedTurn string) {
+	names := Detector{Kinds: d.Kinds}
+	return names.Mask(speaker), d.Mask(turn)
+}
+
 // Mask replaces each finding with its label in brackets, such as "[card]". It returns a clean turn
 // itself. Masking a masked conversation changes nothing.
 func (d *Detector) Mask(turn string) string {
