@@ -25,7 +25,7 @@ linters:
         leaves:
           files: ["**/internal/text/**", "**/internal/llm/**", "**/internal/disk/**"]
           list-mode: lax
-          allow: [dogear/internal/disk, dogear/internal/text, dogear/internal/llm]
+          allow: [dogear/internal/disk, dogear/internal/text, dogear/internal/llm, dogear/internal/secret]
           deny: [{ pkg: dogear/, desc: a leaf imports only leaves }]
         ingest:
           files: ["**/ingest/**"]

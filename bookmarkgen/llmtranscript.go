@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"dogear/internal/secret"
 	"dogear/internal/text"
 	"dogear/segment"
 )
@@ -23,7 +24,7 @@ type transcript struct {
 
 func newTranscript(pages []segment.Page) *transcript {
 	t := &transcript{pages: make([][]line, len(pages))}
-	detector := text.Detector{Kinds: text.Secrets | text.Contacts}
+	detector := secret.Detector{Kinds: secret.Secrets | secret.Contacts}
 	speakers := map[string]string{}
 	for i, page := range pages {
 		for _, turn := range page.Turns {
@@ -40,7 +41,7 @@ func newTranscript(pages []segment.Page) *transcript {
 // shownSpeaker masks a name with a detector of its own, since a name answers no earlier turn.
 func shownSpeaker(name string) string {
 	const longest = 48
-	detector := text.Detector{Kinds: text.Secrets | text.Contacts}
+	detector := secret.Detector{Kinds: secret.Secrets | secret.Contacts}
 	name = strings.TrimLeft(oneLine(detector.Mask(name)), "# ")
 	return cmp.Or(name[:cutPoint(name, longest)], "?")
 }

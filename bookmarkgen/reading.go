@@ -3,6 +3,7 @@ package bookmarkgen
 import (
 	"slices"
 
+	"dogear/internal/secret"
 	"dogear/internal/text"
 	"dogear/segment"
 )
@@ -22,8 +23,8 @@ type reading struct {
 	// speakers holds some of the names already noted in this conversation.
 	speakers [64]string
 
-	detector text.Detector
-	spans    []text.Span
+	detector secret.Detector
+	spans    []secret.Span
 	texts    []string
 	scratch  []text.Word
 	found    []*posting
@@ -76,7 +77,7 @@ type termStat struct {
 
 func (r *reading) read(job Job) {
 	r.job, r.foreign = job, false
-	r.detector = text.Detector{Kinds: text.Secrets | text.Contacts}
+	r.detector = secret.Detector{Kinds: secret.Secrets | secret.Contacts}
 	r.firstSerial = r.serial + 1
 	clear(r.pages)
 	clear(r.speakers[:])

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"dogear/internal/secret"
 	"dogear/internal/text"
 	"dogear/segment"
 )
@@ -196,7 +197,7 @@ func (g *ledger) holdsSecret(keyword string) bool {
 	if !invented {
 		return false
 	}
-	detector := text.Detector{Kinds: text.Secrets | text.Contacts}
+	detector := secret.Detector{Kinds: secret.Secrets | secret.Contacts}
 	return len(detector.Find(nil, keyword)) > 0
 }
 

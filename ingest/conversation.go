@@ -32,6 +32,9 @@ type Piece struct {
 type Ticket struct {
 	ID        string
 	FirstTurn int
+	// Title is the ticket's subject, and Attributes its kept fields. Every run of a ticket has them.
+	Title      string
+	Attributes map[string]string
 }
 
 // Turn is one message. Every string in it is valid UTF-8.

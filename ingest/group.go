@@ -97,7 +97,7 @@ func (g *Grouper) unpack(id string, p Packed, turns []Turn) (Record, []Turn) {
 	r.Place = Place{g.files[p.Number()], int64(p.Number())}
 	r.Ticket = p.Text()
 	for range p.Number() {
-		r.Tickets = append(r.Tickets, Ticket{p.Text(), int(p.Number())})
+		r.Tickets = append(r.Tickets, Ticket{ID: p.Text(), FirstTurn: int(p.Number())})
 	}
 	first := len(turns)
 	turns = p.Turns(turns)

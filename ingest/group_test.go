@@ -17,7 +17,7 @@ func TestGrouperReturnsEveryRecordInInputOrderAfterSpilling(t *testing.T) {
 	for i := range 1200 {
 		r := Record{
 			ID: fmt.Sprint("c", dice.IntN(50)), Ticket: "t", Row: i%2 == 0, Ungrouped: i%3 == 0, Place: Place{fmt.Sprint(i / 100), int64(i)},
-			Turns: []Turn{{"ann", Tool, filler, Time(i - 600), fmt.Sprint(i)}}, Tickets: []Ticket{{"u", i}},
+			Turns: []Turn{{"ann", Tool, filler, Time(i - 600), fmt.Sprint(i)}}, Tickets: []Ticket{{ID: "u", FirstTurn: i}},
 		}
 		want[r.ID] = append(want[r.ID], r)
 		// One home for all makes a bucket that takes several passes.

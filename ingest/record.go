@@ -3,10 +3,18 @@ package ingest
 import "strconv"
 
 // Record is what one line, row or array element of the input says about a conversation.
-// A record with no kept turn is counted as skipped and never becomes a Record.
+// A record with neither a turn nor a note is counted as skipped and never becomes a Record.
 type Record struct {
-	// ID names the conversation. Under Options.GroupBy it is that field's value, where there is one.
+	// ID is the source's id of the ticket or conversation.
 	ID string
+	// Owner has the record's value for each field of Options.GroupBy. It is nil if one is missing.
+	Owner []string
+	// Title is the subject, and Attributes has the fields of Options.Keep that have a value.
+	Title      string
+	Attributes map[string]string
+	// Notes are the internal notes that were skipped. One may be a turn that was stored while it was
+	// public. A note with only an ID says that the message with that id has been made private.
+	Notes []Turn
 	// Ticket is the record's own conversation id under Options.GroupBy, and empty otherwise.
 	Ticket string
 	// Ungrouped is set under Options.GroupBy when the record has no value in that field.

@@ -34,7 +34,7 @@ func (c *Conversation) Append(ticket string, turns []Turn) {
 		if len(c.Tickets) == 0 && len(c.Turns) > 0 {
 			c.Tickets = []Ticket{{}}
 		}
-		c.Tickets = append(c.Tickets, Ticket{ticket, len(c.Turns)})
+		c.Tickets = append(c.Tickets, Ticket{ID: ticket, FirstTurn: len(c.Turns)})
 	}
 	c.Turns = extend(c.Turns, turns)
 }

@@ -92,7 +92,10 @@ func (b Boundary) CutAfter(kept []Page, c ingest.Conversation) []Page {
 	for ticket, turns := range c.Runs() {
 		for start := max(done-ticket.FirstTurn, 0); start < len(turns); {
 			end := start + b.length(turns[start:])
-			pages = append(pages, Page{len(pages) + 1, ticket.FirstTurn + start, ticket.ID, turns[start:end:end]})
+			pages = append(pages, Page{
+				Number: len(pages) + 1, FirstTurn: ticket.FirstTurn + start, SourceID: ticket.ID,
+				Title: ticket.Title, Attributes: ticket.Attributes, Turns: turns[start:end:end],
+			})
 			start = end
 		}
 	}

@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"dogear/ingest"
-	"dogear/internal/text"
+	"dogear/internal/secret"
 )
 
-const private = text.Secrets | text.Contacts
+const private = secret.Secrets | secret.Contacts
 
 // scrub copies the opening turns of a conversation, with secrets and contact details masked.
 func scrub(turns []ingest.Turn) []ingest.Turn {
 	turns = slices.Clone(turns)
-	detector := text.Detector{Kinds: private}
+	detector := secret.Detector{Kinds: private}
 	for i := range turns {
 		turns[i].Speaker, turns[i].Text = detector.MaskTurn(turns[i].Speaker, turns[i].Text)
 	}
@@ -20,8 +20,8 @@ func scrub(turns []ingest.Turn) []ingest.Turn {
 }
 
 // maskAfter masks texts about a conversation, and knows the secrets that its turns gave away.
-func maskAfter(turns []ingest.Turn, kinds text.Kinds) func(string) string {
-	detector := &text.Detector{Kinds: kinds}
+func maskAfter(turns []ingest.Turn, kinds secret.Kinds) func(string) string {
+	detector := &secret.Detector{Kinds: kinds}
 	for _, turn := range turns {
 		detector.Find(nil, turn.Text)
 	}
@@ -33,5 +33,5 @@ func (s *study) maskForModel(turns []ingest.Turn) func(string) string {
 	if s.Raw || !s.Answers && s.Reader != modelReader {
 		return func(same string) string { return same }
 	}
-	return maskAfter(turns, text.Secrets)
+	return maskAfter(turns, secret.Secrets)
 }

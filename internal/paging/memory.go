@@ -13,7 +13,7 @@ import (
 
 	"dogear/export"
 	"dogear/ingest"
-	"dogear/internal/text"
+	"dogear/internal/secret"
 )
 
 // The limits of Options.ReplyTokens.
@@ -37,7 +37,7 @@ type Memory struct {
 	ranker  func() *export.Ranker
 
 	mu       sync.Mutex
-	detector text.Detector
+	detector secret.Detector
 	// masked grows in page order, because a secret may be known only from an earlier turn.
 	masked []export.Page
 }
@@ -46,7 +46,7 @@ type Memory struct {
 // With no pages it is the memory of a first-time user.
 func NewMemory(pages []export.Page, o Options) *Memory {
 	o.ReplyTokens = max(cmp.Or(o.ReplyTokens, DefaultReplyTokens), MinReplyTokens)
-	m := &Memory{options: o, stored: pages, detector: text.Detector{Kinds: text.Secrets}}
+	m := &Memory{options: o, stored: pages, detector: secret.Detector{Kinds: secret.Secrets}}
 	// Ranking masked text keeps a query from testing guesses at a secret.
 	m.ranker = sync.OnceValue(func() *export.Ranker { return export.NewRanker(m.Pages()) })
 	return m

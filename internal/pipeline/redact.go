@@ -7,15 +7,15 @@ import (
 	"sync"
 
 	"dogear/ingest"
-	"dogear/internal/text"
+	"dogear/internal/secret"
 )
 
-const redacted = text.Secrets | text.Contacts
+const redacted = secret.Secrets | secret.Contacts
 
 // redact masks the turns of one conversation in place.
-func redact(turns []ingest.Turn) { redactWith(&text.Detector{Kinds: redacted}, turns) }
+func redact(turns []ingest.Turn) { redactWith(&secret.Detector{Kinds: redacted}, turns) }
 
-func redactWith(detector *text.Detector, turns []ingest.Turn) {
+func redactWith(detector *secret.Detector, turns []ingest.Turn) {
 	for i := range turns {
 		turns[i].Speaker, turns[i].Text = detector.MaskTurn(turns[i].Speaker, turns[i].Text)
 	}
@@ -29,7 +29,7 @@ func redactRows(stored []ingest.Turn, records []ingest.Record) {
 	if len(rows) == 0 {
 		return
 	}
-	detector := &text.Detector{Kinds: redacted}
+	detector := &secret.Detector{Kinds: redacted}
 	end := len(stored)
 	for first := rows[0].Turns[0].Time; first != 0 && end > 0 && stored[end-1].Time >= first; {
 		end--
