@@ -12,7 +12,7 @@ import (
 	"dogear/bookmarkgen"
 	"dogear/ingest"
 	"dogear/internal/disk"
-	"dogear/internal/llm"
+	"dogear/internal/llm/replies"
 	"dogear/segment"
 )
 
@@ -104,7 +104,7 @@ func (f *forgetting) planID(id string) error {
 	if err != nil {
 		return err
 	}
-	answered, err := llm.HasReplies(CacheDir(f.view.dir), id)
+	answered, err := replies.Has(CacheDir(f.view.dir), id)
 	if err != nil {
 		return err
 	}

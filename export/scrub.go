@@ -16,7 +16,7 @@ import (
 
 	"dogear/bookmarkgen"
 	"dogear/ingest"
-	"dogear/internal/llm"
+	"dogear/internal/llm/replies"
 )
 
 // carryOut takes what was planned out of every kind of file.
@@ -24,7 +24,7 @@ func (f *forgetting) carryOut(ctx context.Context, w *Writer) error {
 	// Replies go first: a crash must not leave them behind an id that the archive no longer knows.
 	// Even an unknown id may be in a batch that is still out.
 	for _, id := range slices.Concat(slices.Collect(maps.Keys(f.remains)), f.report.Missing, f.report.Already) {
-		removed, err := llm.ForgetConversation(f.FS, CacheDir(w.dir), id)
+		removed, err := replies.Forget(f.FS, CacheDir(w.dir), id)
 		if f.report.CachedReplies += removed; err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"dogear/internal/llm"
+	"dogear/internal/llm/replies"
 	"dogear/internal/text"
 )
 
@@ -72,8 +72,8 @@ func (v *View) verify(ctx context.Context) (Report, error) {
 			return report, err
 		}
 	}
-	replies, err := llm.VerifyCache(CacheDir(v.dir))
-	for _, path := range replies {
+	broken, err := replies.Verify(CacheDir(v.dir))
+	for _, path := range broken {
 		path, _ = filepath.Rel(v.dir, path) // it lies below
 		report.Problems = append(report.Problems, Problem{filepath.ToSlash(path), errChecksum.Error(), true})
 	}

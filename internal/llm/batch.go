@@ -5,53 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/sashabaranov/go-openai"
+
+	"dogear/internal/llm/replies"
 )
-
-// submission is the record of a batch that is out. It is written before the batch is created, so
-// that a run which dies at any point finds the batch again rather than paying for a second.
-type submission struct {
-	FileID string `json:"input_file_id"`
-	// BatchID is empty until the server has confirmed the batch.
-	BatchID string `json:"batch_id"`
-	// Conversations has the keys, in order, of those whose results are wanted.
-	Conversations []string `json:"conversations"`
-
-	path string
-}
-
-func (c *cache) submissions() ([]submission, error) {
-	if c.dir == "" {
-		return nil, nil
-	}
-	dir := filepath.Join(c.dir, batchesDir)
-	names, err := namesIn(dir, func(name string) bool { return strings.HasSuffix(name, extension) })
-	var all []submission
-	for _, name := range names {
-		s, err := readSealed[submission](filepath.Join(dir, name))
-		if err != nil {
-			return nil, fmt.Errorf("reading the record of a batch: %w; delete it to give that batch up", err)
-		}
-		s.path = filepath.Join(dir, name)
-		all = append(all, s)
-	}
-	return all, err
-}
-
-func (c *cache) strikeFromBatches(key string) error {
-	all, err := c.submissions()
-	for _, s := range all {
-		if i, listed := slices.BinarySearch(s.Conversations, key); listed {
-			s.Conversations = slices.Delete(s.Conversations, i, i+1)
-			err = errors.Join(err, writeSealed(c.fs, s.path, s))
-		}
-	}
-	return err
-}
 
 // manage makes a call of the Files or Batch API, with retries.
 func manage[T any](ctx context.Context, c *Client, call func(context.Context) (T, error)) (T, error) {
@@ -83,8 +42,8 @@ func (c *Client) submitBatches(ctx context.Context, requests *spool) error {
 		if err != nil {
 			return err
 		}
-		s := c.newSubmission(file.ID, lines)
-		if err := writeSealed(c.config.FS, s.path, s); err != nil {
+		s := c.cache.NewBatch(file.ID, idsOf(lines))
+		if err := c.cache.SaveBatch(s); err != nil {
 			return err
 		}
 		if err := c.createBatch(ctx, &s, false); err != nil {
@@ -95,17 +54,8 @@ func (c *Client) submitBatches(ctx context.Context, requests *spool) error {
 	return nil
 }
 
-func (c *Client) newSubmission(fileID string, lines []spooled) submission {
-	s := submission{FileID: fileID, path: filepath.Join(c.config.CacheDir, batchesDir, digest([]byte(fileID))[:16]+extension)}
-	for _, line := range lines {
-		s.Conversations = append(s.Conversations, line.id[:conversationKeyLength])
-	}
-	s.Conversations = slices.Compact(s.Conversations)
-	return s
-}
-
 // createBatch gives a submission its batch. After a try whose answer was lost, it looks for that one first.
-func (c *Client) createBatch(ctx context.Context, s *submission, tried bool) (err error) {
+func (c *Client) createBatch(ctx context.Context, s *replies.Batch, tried bool) (err error) {
 	s.BatchID, err = manage(ctx, c, func(ctx context.Context) (string, error) {
 		if tried {
 			if id, err := c.findBatch(ctx, s.FileID); id != "" || err != nil {
@@ -123,7 +73,7 @@ func (c *Client) createBatch(ctx context.Context, s *submission, tried bool) (er
 	if err != nil {
 		return err
 	}
-	return writeSealed(c.config.FS, s.path, s)
+	return c.cache.SaveBatch(*s)
 }
 
 func (c *Client) findBatch(ctx context.Context, fileID string) (string, error) {
@@ -143,19 +93,19 @@ func (c *Client) findBatch(ctx context.Context, fileID string) (string, error) {
 // collectBatches waits for every batch that is out and caches its results. A batch that the
 // server would not run is an error only if none ran, since a full queue takes it in a later round.
 func (c *Client) collectBatches(ctx context.Context) error {
-	all, err := c.cache.submissions()
+	all, err := c.cache.Batches()
 	if err != nil || len(all) == 0 {
 		return err
 	}
 	if c.config.offline() {
-		return fmt.Errorf("a submitted batch is not yet collected; run with --llm-batch-api, or delete %s to give it up", all[0].path)
+		return fmt.Errorf("a submitted batch is not yet collected; run with --llm-batch-api, or delete %s to give it up", all[0].Path)
 	}
 	var notRun []error
 	for _, s := range all {
 		batch, found, err := c.collect(ctx, s)
 		switch {
 		case err != nil:
-			return fmt.Errorf("%w; the batch is kept in %s, which can be deleted to give it up", err, s.path)
+			return fmt.Errorf("%w; the batch is kept in %s, which can be deleted to give it up", err, s.Path)
 		case batch.Status == "cancelled":
 			return c.serverSays("has cancelled a batch; the same command submits what is left", errors.New(batch.ID))
 		case found == 0 && len(s.Conversations) > 0:
@@ -181,7 +131,7 @@ func account(batch openai.Batch) string {
 }
 
 // collect takes in one batch. An expired one has results too, which are billed.
-func (c *Client) collect(ctx context.Context, s submission) (batch openai.Batch, found int, err error) {
+func (c *Client) collect(ctx context.Context, s replies.Batch) (batch openai.Batch, found int, err error) {
 	if s.BatchID == "" {
 		if err := c.createBatch(ctx, &s, true); err != nil {
 			return batch, 0, err
@@ -200,7 +150,7 @@ func (c *Client) collect(ctx context.Context, s submission) (batch openai.Batch,
 		}
 		found += n
 	}
-	if err := c.config.FS.RemoveAll(s.path); err != nil {
+	if err := c.cache.RemoveBatch(s); err != nil {
 		return batch, 0, err
 	}
 	c.deleteUpload(ctx, s.FileID)
@@ -225,16 +175,13 @@ func (c *Client) awaitBatch(ctx context.Context, id string) (openai.Batch, error
 	}
 }
 
-func (c *Client) download(ctx context.Context, s submission, fileID string) (int, error) {
+func (c *Client) download(ctx context.Context, s replies.Batch, fileID string) (int, error) {
 	content, err := c.api.GetFileContent(ctx, fileID)
 	if err != nil {
 		return 0, err
 	}
 	defer content.Close()
-	return c.takeResults(ctx, fileID, content, func(key string) bool {
-		_, listed := slices.BinarySearch(s.Conversations, key)
-		return listed
-	})
+	return c.takeResults(ctx, fileID, content, s.Wants)
 }
 
 // deleteUpload takes the chats off the server. The results are safe by now, so a failure is only reported.

@@ -11,6 +11,7 @@ import (
 
 	"dogear/internal/disk"
 	"dogear/internal/llm/llmtest"
+	"dogear/internal/llm/replies"
 )
 
 func putOff(t *testing.T, client *Client, conversations ...string) {
@@ -74,19 +75,20 @@ func TestUnconfirmedBatchIsFoundAgain(t *testing.T) {
 
 func TestForgottenConversationDoesNotReturnWithItsBatch(t *testing.T) {
 	_, config := interruptedBatch(t, "a", "b")
-	if _, err := ForgetConversation(disk.FS{}, config.CacheDir, "a"); err != nil {
+	if _, err := replies.Forget(disk.FS{}, config.CacheDir, "a"); err != nil {
 		t.Fatal(err)
 	}
 	if err := newClient(t, config).Start(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if files := filesUnder(t, config.CacheDir); len(files) != 1 || !strings.Contains(files[0], conversationKey("b")) {
+	kept, _ := replies.Has(config.CacheDir, "b")
+	if files := filesUnder(t, config.CacheDir); len(files) != 1 || !kept {
 		t.Errorf("the cache holds %v", files)
 	}
 }
 
 func TestResultFilesAreReadWithCare(t *testing.T) {
-	id := conversationKey("c") + "-t-01234567"
+	id := replies.ID("c", "t", nil)
 	good := `{"custom_id":"` + id + `","response":{"status_code":200,"body":{"choices":[{"message":{"content":"fine"}}]}}}`
 	for name, test := range map[string]struct {
 		content, notice, err string

@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"github.com/sashabaranov/go-openai"
+
+	"dogear/internal/llm/replies"
 )
 
 // ErrPutOff answers a request that was only counted, or that waits for a batch.
@@ -22,7 +24,7 @@ type Client struct {
 	// server names the server in messages.
 	server string
 
-	cache    *cache
+	cache    *replies.Store
 	dialects dialects
 	gate     *gate
 	health   health
@@ -46,7 +48,7 @@ func New(config Config) (*Client, error) {
 		config: config,
 		api:    openai.NewClientWithConfig(api),
 		server: server,
-		cache:  &cache{dir: config.CacheDir, fs: config.FS, readOnly: config.DryRun},
+		cache:  &replies.Store{Dir: config.CacheDir, FS: config.FS, ReadOnly: config.DryRun},
 		gate:   newGate(config),
 		queue:  newQueue(),
 	}, nil
@@ -70,9 +72,9 @@ func (c *Client) Chat(ctx context.Context, r Request) (Reply, error) {
 		return Reply{}, err
 	}
 	if r.Tag == "" {
-		if reply, ok := c.cache.read(call.id); ok {
+		if kept, ok := c.cache.Read(call.id); ok {
 			c.Reused()
-			return reply, nil
+			return restored(kept), nil
 		}
 	}
 	call.promptTokens = r.PromptTokens()
@@ -80,11 +82,6 @@ func (c *Client) Chat(ctx context.Context, r Request) (Reply, error) {
 		return c.putOff(call)
 	}
 	return c.send(ctx, call)
-}
-
-// Stored lists the cached replies to a conversation's tagged requests.
-func (c *Client) Stored(conversation string) ([]Stored, error) {
-	return c.cache.list(conversationKey(conversation))
 }
 
 func (c *Client) notify(format string, args ...any) {

@@ -18,6 +18,7 @@ import (
 
 	"dogear/internal/disk"
 	"dogear/internal/llm/llmtest"
+	"dogear/internal/llm/replies"
 )
 
 const testKey = "sk-test-0123456789abcdef"
@@ -100,7 +101,7 @@ func TestReplyThatCannotBeKeptIsNotUsed(t *testing.T) {
 		}}
 		dir := t.TempDir()
 		_, err := newClient(t, Config{BaseURL: server.URL, CacheDir: dir, FS: files}).Chat(t.Context(), question("c", "hello"))
-		if damaged, err := VerifyCache(dir); len(damaged) > 0 || err != nil {
+		if damaged, err := replies.Verify(dir); len(damaged) > 0 || err != nil {
 			t.Fatalf("failing operation %d left %v, %v", failing, damaged, err)
 		}
 		if (err == nil) != (operations < failing) {
@@ -126,7 +127,7 @@ func TestReplyOutlivesAKillBeforeItsSync(t *testing.T) {
 		t.Fatal("the write was not stopped")
 	}
 	stored, err := newClient(t, Config{BaseURL: server.URL, CacheDir: dir}).Stored("c")
-	if files := filesUnder(t, dir); err != nil || len(stored) != 1 || stored[0].Text() != "hello" || filepath.Ext(files[0]) != extension {
+	if files := filesUnder(t, dir); err != nil || len(stored) != 1 || stored[0].Text() != "hello" || filepath.Ext(files[0]) != ".json" {
 		t.Errorf("%v in %v: %v", stored, files, err)
 	}
 }
@@ -144,14 +145,14 @@ func TestVerifyFindsEveryChangedByte(t *testing.T) {
 		if err := os.WriteFile(path, changed, 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if damaged, err := VerifyCache(config.CacheDir); len(damaged) != 1 || err != nil {
+		if damaged, err := replies.Verify(config.CacheDir); len(damaged) != 1 || err != nil {
 			t.Fatalf("byte %d: %v, %v", i, damaged, err)
 		}
 	}
 	if reply := mustChat(t, client, question("c", "hello")); reply.Text() != "hello" {
 		t.Errorf("a damaged reply was used: %q", reply.Text())
 	}
-	if damaged, _ := VerifyCache(config.CacheDir); len(damaged) != 0 {
+	if damaged, _ := replies.Verify(config.CacheDir); len(damaged) != 0 {
 		t.Errorf("asking again left %v", damaged)
 	}
 }
@@ -165,7 +166,7 @@ func TestForgetRemovesOneConversation(t *testing.T) {
 	for _, r := range []Request{question("gone", "walrus"), tagged, question("stays", "otter")} {
 		mustChat(t, client, r)
 	}
-	if removed, err := ForgetConversation(disk.FS{}, config.CacheDir, "gone"); removed != 2 || err != nil {
+	if removed, err := replies.Forget(disk.FS{}, config.CacheDir, "gone"); removed != 2 || err != nil {
 		t.Fatalf("removed %d, %v", removed, err)
 	}
 	left := filesUnder(t, config.CacheDir)

@@ -1,16 +1,13 @@
 package llm
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/sashabaranov/go-openai"
 
+	"dogear/internal/llm/replies"
 	"dogear/internal/text"
 )
 
@@ -99,35 +96,15 @@ func (r Reply) Text() string {
 // call is a request on its way.
 type call struct {
 	Request
-	// id is "CONVERSATION-TAG-REQUEST", the first and last as digests. It names the request in a
-	// batch and its reply in the cache, and is the same in every dialect.
+	// id names the request in a batch and its reply in the cache. It is the same in every dialect.
 	id           string
 	promptTokens int
 }
-
-const conversationKeyLength = 16
-
-var idPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[0-9a-f]{16}-\w{0,64}-[0-9a-f]{8,32}$`)
-})
 
 func newCall(r Request) (call, error) {
 	content, err := json.Marshal(r)
 	if err != nil {
 		return call{}, fmt.Errorf("encoding a request: %w", err)
 	}
-	length := 32
-	if r.Tag != "" {
-		// Some batch servers take ids of at most 64 characters, and the tag tells most requests apart.
-		length = 8
-	}
-	id := conversationKey(r.Conversation) + "-" + r.Tag + "-" + digest(content)[:length]
-	return call{Request: r, id: id}, nil
-}
-
-func conversationKey(id string) string { return digest([]byte(id))[:conversationKeyLength] }
-
-func digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
+	return call{Request: r, id: replies.ID(r.Conversation, r.Tag, content)}, nil
 }

@@ -8,15 +8,17 @@ import (
 	stdjson "encoding/json"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/sashabaranov/go-openai"
 	"golang.org/x/sync/errgroup"
+
+	"dogear/internal/llm/replies"
 )
 
 // cacheWriters is how many results are written at once. Each mostly waits for the disk.
@@ -38,7 +40,7 @@ type result struct {
 func (c *Client) readResults(ctx context.Context, path string) error {
 	paths := []string{path}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if paths, err = namesIn(path, func(name string) bool { return strings.HasSuffix(name, ".jsonl") }); err != nil {
+		if paths, err = fs.Glob(os.DirFS(path), "*.jsonl"); err != nil {
 			return err
 		}
 		for i, name := range paths {
@@ -68,9 +70,9 @@ func (c *Client) readResultFile(ctx context.Context, path string) (int, error) {
 	return c.takeResults(ctx, path, file, func(string) bool { return true })
 }
 
-// takeResults caches the replies for the wanted conversations, by key, and notes the failures.
+// takeResults caches the replies to the wanted requests, and notes the failures.
 // A line that is no result is reported and passed over: its request stays pending.
-func (c *Client) takeResults(ctx context.Context, source string, content io.Reader, wanted func(key string) bool) (found int, err error) {
+func (c *Client) takeResults(ctx context.Context, source string, content io.Reader, wanted func(id string) bool) (found int, err error) {
 	writers, ctx := errgroup.WithContext(ctx)
 	writers.SetLimit(cacheWriters)
 	lines := bufio.NewScanner(content)
@@ -81,9 +83,9 @@ func (c *Client) takeResults(ctx context.Context, source string, content io.Read
 		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
 		switch err := json.Unmarshal(line, &r, lenient()); {
 		case len(line) == 0 || r.Method != "":
-		case err != nil || !idPattern().MatchString(r.ID):
+		case err != nil || !replies.ValidID(r.ID):
 			foreign = append(foreign, number)
-		case wanted(r.ID[:conversationKeyLength]):
+		case wanted(r.ID):
 			found++
 			c.takeResult(r, writers)
 		}
@@ -114,7 +116,7 @@ func (c *Client) takeResult(r result, writers *errgroup.Group) {
 	writers.Go(func() (err error) {
 		fresh := true
 		if failure == nil {
-			fresh, err = c.cache.write(r.ID, reply, func() {})
+			fresh, err = c.cache.Write(r.ID, reply.kept(), func() {})
 		}
 		if fresh {
 			c.meter.paid(promptTokens, completionTokens(reply))

@@ -56,7 +56,7 @@ func (c *Client) try(ctx context.Context, call call) (Reply, error) {
 	reply, err := c.replyOf(response)
 	pass.spent = c.meter.paid(cmp.Or(reply.PromptTokens, call.promptTokens), completionTokens(reply))
 	if err == nil && (call.Useful == nil || call.Useful(reply)) {
-		_, err = c.cache.write(call.id, reply, pass.freeSlot)
+		_, err = c.cache.Write(call.id, reply.kept(), pass.freeSlot)
 	}
 	return reply, err
 }

@@ -29,6 +29,14 @@ type spooled struct {
 	offset, size int64
 }
 
+func idsOf(lines []spooled) []string {
+	ids := make([]string, len(lines))
+	for i, line := range lines {
+		ids[i] = line.id
+	}
+	return ids
+}
+
 func (s *spool) add(files disk.FS, dir, id string, line []byte) (err error) {
 	if s.file == nil {
 		if err := files.MkdirAll(dir); err != nil {
