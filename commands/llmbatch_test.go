@@ -94,8 +94,8 @@ func TestBatchAPIHandlesErrorsAndExpiry(t *testing.T) {
 		l.wantPages(fmt.Sprintf("c%d", i+1), want)
 	}
 	l.wantCalls(6 + 4 + 1)
-	if created, uploads := l.Batches(); created != 3 || uploads != 0 || l.usage.Pending != 0 {
-		t.Errorf("%d batches, %d uploads left, usage %v", created, uploads, l.usage)
+	if created, files := l.Batches(); created != 3 || files != 0 || l.usage.Pending != 0 {
+		t.Errorf("%d batches, %d files left, usage %v", created, files, l.usage)
 	}
 	l.run("verify", l.archive)
 }

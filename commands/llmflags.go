@@ -20,13 +20,14 @@ func llmFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "model", Category: llmCategory, Usage: "the model's `NAME`, or Azure's deployment"},
 		&cli.StringFlag{Name: "base-url", Category: llmCategory, EnvVars: []string{"OPENAI_BASE_URL"}, Usage: "`URL` of an OpenAI-compatible server; OpenAI's own if only the key is set"},
+		&cli.StringFlag{Name: "reasoning-effort", Category: llmCategory, DefaultText: "the model's own", Usage: "how much a reasoning model thinks: a `LEVEL` such as none, low, medium or high"},
 		&cli.IntFlag{Name: "llm-concurrency", Category: llmCategory, Value: llm.DefaultConcurrency, Usage: "at most `N` calls in flight"},
 		&cli.DurationFlag{Name: "llm-timeout", Category: llmCategory, Value: llm.DefaultTimeout, Usage: "longest `TIME` for one try of a call"},
 		&cli.IntFlag{Name: "llm-retries", Category: llmCategory, Value: llm.DefaultRetries, Usage: "repeat a call `N` times after a passing fault"},
 		&cli.IntFlag{Name: "llm-rpm", Category: llmCategory, DefaultText: "no limit", Usage: "at most `N` requests a minute"},
 		&cli.IntFlag{Name: "llm-tpm", Category: llmCategory, DefaultText: "no limit", Usage: "at most `N` tokens a minute"},
 		&cli.IntFlag{Name: "max-llm-tokens", Category: llmCategory, DefaultText: "no limit", Usage: "stop before this run uses more than `N` tokens"},
-		&cli.StringFlag{Name: "llm-price", Category: llmCategory, Usage: "report the cost at `IN,OUT` for a million prompt and completion tokens"},
+		&cli.StringFlag{Name: "llm-price", Category: llmCategory, Usage: "report the cost at `IN,OUT` for a million prompt and completion tokens in live calls"},
 	}
 }
 
@@ -53,6 +54,7 @@ func llmConfig(c *cli.Context) (llm.Config, error) {
 		BaseURL:           c.String("base-url"),
 		Model:             c.String("model"),
 		Key:               os.Getenv("OPENAI_API_KEY"),
+		ReasoningEffort:   c.String("reasoning-effort"),
 		Concurrency:       c.Int("llm-concurrency"),
 		Timeout:           c.Duration("llm-timeout"),
 		Retries:           c.Int("llm-retries"),

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -29,7 +30,7 @@ func TestSplitKeepsBothLimits(t *testing.T) {
 		s.lines = append([]spooled{{id: fmt.Sprint(i), size: size}}, s.lines...)
 	}
 	var got []string
-	for _, file := range s.split(3, 100) {
+	for _, file := range split(s.sorted(), 3, 100) {
 		ids := ""
 		for _, line := range file {
 			ids += line.id
@@ -68,8 +69,8 @@ func TestUnconfirmedBatchIsFoundAgain(t *testing.T) {
 		t.Errorf("got %q", reply.Text())
 	}
 	wantCalls(t, server, 2)
-	if created, uploads := server.Batches(); created != 1 || uploads != 0 {
-		t.Errorf("%d batches, %d uploads left", created, uploads)
+	if created, files := server.Batches(); created != 1 || files != 0 {
+		t.Errorf("%d batches, %d files left", created, files)
 	}
 }
 
@@ -112,5 +113,41 @@ func TestResultFilesAreReadWithCare(t *testing.T) {
 				t.Errorf("error %v, notices %q, stored %v", err, notices, stored)
 			}
 		})
+	}
+}
+
+func TestFullQueueStopsTheRunOnceOneRequestDoesNotFit(t *testing.T) {
+	server := llmtest.New(t, echo)
+	server.OnBatch(func(event llmtest.BatchEvent) bool {
+		const full = `{"status":"failed","output_file_id":null,"errors":{"data":[{"code":"token_limit_exceeded"}]}}`
+		return json.Unmarshal([]byte(full), event.Batch) == nil
+	})
+	client := newClient(t, Config{BaseURL: server.URL, CacheDir: t.TempDir(), BatchAPI: true})
+	putOff(t, client, "a", "b", "c", "d")
+	_, err := client.Settle(t.Context())
+	if created, _ := server.Batches(); created != 3 || !strings.Contains(fmt.Sprint(err), "even for one request") || client.Usage().Pending != 4 {
+		t.Errorf("after %d batches: %v; usage %v", created, err, client.Usage())
+	}
+}
+
+func TestDiscardedResultIsGoneAndAskedForAgain(t *testing.T) {
+	server := llmtest.New(t, echo)
+	client := newClient(t, Config{BaseURL: server.URL, CacheDir: t.TempDir(), BatchAPI: true})
+	request := question("c", "no keywords")
+	request.Tag = "t"
+	_, err := client.Chat(t.Context(), request)
+	for ; errors.Is(err, ErrPutOff); _, err = client.Chat(t.Context(), request) {
+		_, settling := client.Settle(t.Context())
+		stored, listing := client.Stored("c")
+		if len(stored) != 1 || settling != nil || listing != nil {
+			t.Fatal(stored, settling, listing)
+		}
+		if err := client.Discard(stored[0]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantCalls(t, server, batchTries)
+	if left := filesUnder(t, client.config.CacheDir); len(left) > 0 || !errors.As(err, new(*Failure)) {
+		t.Errorf("the cache holds %v, after %v", left, err)
 	}
 }

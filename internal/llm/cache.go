@@ -12,6 +12,7 @@ import (
 type Stored struct {
 	Tag string
 	Reply
+	name string
 }
 
 // Stored lists the cached replies to a conversation's tagged requests.
@@ -19,20 +20,24 @@ func (c *Client) Stored(conversation string) ([]Stored, error) {
 	tagged, err := c.cache.List(conversation)
 	stored := make([]Stored, len(tagged))
 	for i, t := range tagged {
-		stored[i] = Stored{t.Tag, restored(t.Reply)}
+		stored[i] = Stored{t.Tag, restored(t.Reply), t.Name}
 	}
 	return stored, err
 }
 
-// kept is the reply as the cache holds it, without the model's reasoning.
+// Discard takes a reply that is of no use out of the cache, so that no later run finds it.
+func (c *Client) Discard(s Stored) error { return c.cache.Remove(s.name) }
+
+// kept is the reply as the cache holds it. The model's reasoning is left out, unless it came with tool calls.
 func (r Reply) kept() replies.Reply {
-	calls, _ := json.Marshal(r.Message.ToolCalls)
-	return replies.Reply{Content: r.Text(), ToolCalls: calls, CutOff: r.CutOff, PromptTokens: r.PromptTokens, CompletionTokens: r.CompletionTokens}
+	return replies.Reply{Content: r.Text(), Message: r.whole, CutOff: r.CutOff, PromptTokens: r.PromptTokens, CompletionTokens: r.CompletionTokens}
 }
 
 func restored(kept replies.Reply) Reply {
-	message := openai.ChatCompletionMessage{Role: openai.ChatMessageRoleAssistant, Content: kept.Content}
-	// The checksum vouches for the calls, and most replies have none.
+	var message openai.ChatCompletionMessage
+	// The checksum vouches for both, and most replies have neither.
 	_ = json.Unmarshal(kept.ToolCalls, &message.ToolCalls)
-	return Reply{message, kept.CutOff, kept.PromptTokens, kept.CompletionTokens}
+	_ = json.Unmarshal(kept.Message, &message)
+	message.Role, message.Content, message.MultiContent = openai.ChatMessageRoleAssistant, kept.Content, nil
+	return Reply{message, kept.CutOff, kept.PromptTokens, kept.CompletionTokens, kept.Message}
 }

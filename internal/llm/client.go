@@ -66,7 +66,10 @@ func (c *Client) DryRun() bool { return c.config.DryRun }
 // Chat gets the model's reply, from the cache if it can. A *Failure or ErrPutOff concerns this
 // request alone. After any other error the run must stop; calls in flight have been cached by then.
 func (c *Client) Chat(ctx context.Context, r Request) (Reply, error) {
-	r.Model = cmp.Or(r.Model, c.config.Model)
+	r.Model, r.Effort = cmp.Or(r.Model, c.config.Model), c.config.ReasoningEffort
+	if err := checkEffort(r); err != nil {
+		return Reply{}, err
+	}
 	call, err := newCall(r)
 	if err != nil {
 		return Reply{}, err

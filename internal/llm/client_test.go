@@ -294,19 +294,6 @@ func TestCancellingEndsAWait(t *testing.T) {
 	wantCalls(t, server, 1)
 }
 
-func TestReplyText(t *testing.T) {
-	for content, want := range map[string]string{
-		"<think>maybe {\"p1\": []}</think>\n answer": "answer",
-		"opened by the template</think>answer":       "answer",
-		"<think>never closed":                        "",
-		"I <think> so":                               "I <think> so",
-	} {
-		if got := (Reply{Message: openai.ChatCompletionMessage{Content: content}}).Text(); got != want {
-			t.Errorf("%q gives %q", content, got)
-		}
-	}
-}
-
 func TestUsageWithAPrice(t *testing.T) {
 	price, err := ParsePrice("0.15, 0.60")
 	if err != nil {

@@ -26,6 +26,8 @@ const openAIURL = "https://api.openai.com/v1"
 type Config struct {
 	// BaseURL may be empty where nothing is sent, or where there is a Key: it is then OpenAI's.
 	BaseURL, Model, Key string
+	// ReasoningEffort is sent as it is, since servers differ in the values that they take.
+	ReasoningEffort string
 	// Concurrency is the most calls in flight.
 	Concurrency int
 	// Timeout bounds one try of one call.
@@ -37,7 +39,8 @@ type Config struct {
 
 	// RequestsPerMinute, TokensPerMinute and MaxTokens (for the whole run) are limits. Zero is none.
 	RequestsPerMinute, TokensPerMinute, MaxTokens int
-	Price                                         Price
+	// Price is that of live calls.
+	Price Price
 
 	// CacheDir keeps every good reply. Empty means no cache.
 	CacheDir string

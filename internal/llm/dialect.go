@@ -2,6 +2,7 @@ package llm
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"sync"
 
@@ -44,7 +45,7 @@ type dialect struct {
 
 // body is r as this dialect puts it.
 func (d dialect) body(r Request) openai.ChatCompletionRequest {
-	body := openai.ChatCompletionRequest{Model: r.Model, Messages: r.Messages, Tools: r.Tools, ResponseFormat: d.responseFormat(r.Schema)}
+	body := openai.ChatCompletionRequest{Model: r.Model, Messages: r.Messages, Tools: r.Tools, ReasoningEffort: r.Effort, ResponseFormat: d.responseFormat(r.Schema)}
 	if r.ToolChoice != "" {
 		body.ToolChoice = r.ToolChoice
 	}
@@ -133,6 +134,20 @@ func knownByName(model string) dialect {
 		return dialect{limit: maxCompletionTokens, noTemperature: true}
 	}
 	return dialect{}
+}
+
+// checkEffort refuses what go-openai knows that a model would, before it is sent or written to a batch.
+func checkEffort(r Request) error {
+	switch err := openai.NewReasoningValidator().Validate(knownByName(r.Model).body(r)); {
+	case errors.Is(err, openai.ErrReasoningEffortUnsupported):
+		return fmt.Errorf("%s does not take --reasoning-effort %s; give another, such as low", r.Model, r.Effort)
+	case errors.Is(err, openai.ErrReasoningToolsRequireResponses):
+		if r.Effort = openai.ReasoningEffortNone; checkEffort(r) == nil {
+			return fmt.Errorf("%s calls tools in the chat API only without reasoning; give --reasoning-effort none", r.Model)
+		}
+		return fmt.Errorf("%s calls tools only in the Responses API; choose another --model, or send the body of dogear context --for responses yourself", r.Model)
+	}
+	return nil
 }
 
 // namesOption reports whether a refusal is about an option that some dialect leaves out.

@@ -39,6 +39,7 @@ func (f *Failure) Error() string { return string(f.Reason) + ": " + f.Detail }
 
 // serverError is an answer that is no result. It may hold the key, so it never leaves the package.
 type serverError struct {
+	// status is zero for the error of a whole batch.
 	status  int
 	header  http.Header
 	message string
@@ -67,7 +68,12 @@ func newServerError(status int, header http.Header, body []byte) *serverError {
 	return &serverError{status: status, header: header, message: message, body: strings.ToLower(string(body))}
 }
 
-func (e *serverError) Error() string { return fmt.Sprintf("HTTP %d: %s", e.status, e.message) }
+func (e *serverError) Error() string {
+	if e.status == 0 {
+		return e.message
+	}
+	return fmt.Sprintf("HTTP %d: %s", e.status, e.message)
+}
 
 func (e *serverError) mentions(phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(e.body, phrase) })
@@ -76,21 +82,33 @@ func (e *serverError) mentions(phrases ...string) bool {
 // remedy says what the user must change, for an error that every request would meet.
 func (e *serverError) remedy() string {
 	switch {
+	case e.spent():
+		return "says that the quota or budget is used up; raise it and run the same command again"
 	case e.mentions("model_not_found", "deploymentnotfound", "invalid model", "unknown model", "not a valid model"),
 		e.status == http.StatusNotFound && e.mentions("model"):
 		return "does not know this model; check --model"
 	case e.status == http.StatusUnauthorized, e.status == http.StatusForbidden && !e.filtered(), e.mentions("invalid_api_key", "api key not valid"):
 		return "refused the key; check OPENAI_API_KEY"
-	case e.status == http.StatusPaymentRequired, e.mentions("insufficient_quota", "billing_hard_limit", "credit balance"),
-		// Google words its limits by the minute in the same way.
-		e.mentions("exceeded your current quota") && !e.mentions("resource_exhausted"):
-		return "says that the quota is used up; raise it and run the same command again"
+	case e.status/100 == 4 && e.mentions("reasoning_effort", "reasoning effort") && !e.namesOption():
+		return "refused the reasoning effort; check --reasoning-effort"
 	case e.status == http.StatusNotFound, e.status == http.StatusMethodNotAllowed, e.status/100 == 3,
 		e.status == http.StatusOK && strings.HasPrefix(strings.TrimSpace(e.body), "<"):
 		return "has no such API; check --base-url, which usually ends in /v1"
 	}
 	return ""
 }
+
+// spent goes by the body, since the status is 400 at Anthropic and whatever its owner chose at LiteLLM.
+func (e *serverError) spent() bool {
+	return e.status == http.StatusPaymentRequired ||
+		e.mentions("insufficient_quota", "billing_hard_limit", "credit_balance", "spend_limit", "usage_limit_exceeded") || // OpenAI
+		e.mentions("credit balance", "api usage limits") || // Anthropic
+		e.mentions("budget_exceeded", "exceededbudget", "budget has been exceeded") || // LiteLLM
+		// Google words its limits by the minute in the same way.
+		e.mentions("exceeded your current quota") && !e.mentions("resource_exhausted")
+}
+
+func (e *serverError) queueFull() bool { return e.mentions("token_limit_exceeded", "enqueued token") }
 
 func (e *serverError) filtered() bool {
 	return e.mentions("content_filter", "content_policy", "content management policy", "responsibleai", "invalid_prompt", "moderation", "flagged")

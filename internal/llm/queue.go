@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/sashabaranov/go-openai"
+
+	"dogear/internal/llm/replies"
 )
 
 // batchTries is how often one run submits the same request.
@@ -137,7 +139,8 @@ func (c *Client) Start(ctx context.Context) error {
 			return err
 		}
 	}
-	return c.collectBatches(ctx)
+	// The run puts off again what the queue had no room for.
+	return c.collectBatches(ctx, func(replies.Batch, error) {})
 }
 
 // Settle comes after each pass over the conversations. It writes the requests that were put off
@@ -159,8 +162,11 @@ func (c *Client) Settle(ctx context.Context) (again bool, err error) {
 	if len(requests.lines) == 0 {
 		return false, overCeiling
 	}
-	if err := c.submitBatches(ctx, &requests); err != nil {
+	if err := c.runBatches(ctx, &requests); err != nil {
 		return false, err
 	}
-	return true, c.collectBatches(ctx)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.left = 0
+	return true, nil
 }

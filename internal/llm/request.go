@@ -3,7 +3,6 @@ package llm
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -23,6 +22,8 @@ type Request struct {
 	ToolChoice string
 	// Schema, if set, asks for JSON, in the strictest way that the server takes.
 	Schema *Schema
+	// Effort is the reasoning effort. The client sets it.
+	Effort string `json:",omitempty"`
 	// MaxTokens bounds the reply. Zero leaves that to the server.
 	MaxTokens int `json:"-"`
 	// ExpectedTokens is the likely size of the reply, for estimates.
@@ -31,8 +32,11 @@ type Request struct {
 	// Tag, of letters, digits and underscores, says what the request is about. The caller finds
 	// earlier replies by their tags, through Stored, so a tagged request is always sent.
 	Tag string `json:"-"`
-	// Useful, if set, keeps a reply out of the cache by returning false.
+	// Useful, if set, keeps a live reply out of the cache by returning false. A batch's reply
+	// is cached before its caller sees it, and Discard takes it out again.
 	Useful func(Reply) bool `json:"-"`
+
+	whole []wholeMessage
 }
 
 // Schema is the shape of a JSON reply.
@@ -66,31 +70,9 @@ func (r Request) structureTokens() (tokens int) {
 		for _, call := range message.ToolCalls {
 			tokens += text.CountTokens(call.Function.Arguments)
 		}
+		tokens += text.CountTokens(message.ReasoningContent)
 	}
 	return tokens
-}
-
-// Reply is a model's answer.
-type Reply struct {
-	Message openai.ChatCompletionMessage
-	// CutOff means that the answer ran into the token limit.
-	CutOff bool
-	// PromptTokens and CompletionTokens are as the server counted them, or zero.
-	PromptTokens, CompletionTokens int
-}
-
-// Text is the answer without the reasoning that some models put before it in think tags.
-func (r Reply) Text() string {
-	answer := r.Message.Content
-	for _, tag := range []string{"think>", "thinking>", "reasoning>"} {
-		// The opening tag may have been part of the chat template.
-		if _, after, closed := strings.Cut(answer, "</"+tag); closed {
-			answer = after
-		} else if strings.HasPrefix(strings.TrimSpace(answer), "<"+tag) {
-			return ""
-		}
-	}
-	return strings.TrimSpace(answer)
 }
 
 // call is a request on its way.

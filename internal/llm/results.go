@@ -107,7 +107,8 @@ func (c *Client) takeResult(r result, writers *errgroup.Group) {
 		c.queue.record(r.ID, &outcome{refusal: refusal})
 		return
 	}
-	reply, failure := c.replyOf(response)
+	// Only labelling goes in batches, and it asks for JSON.
+	reply, failure := c.replyOf(response, r.Response.Body, true)
 	var trouble *outcome
 	if failure != nil || reply.CutOff {
 		trouble = &outcome{reply: reply, failure: failure}

@@ -48,12 +48,13 @@ func (c *Client) try(ctx context.Context, call call) (Reply, error) {
 	used := c.dialects.of(call.Model)
 	timed, cancel := context.WithTimeout(ctx, c.config.Timeout)
 	defer cancel()
-	response, err := c.api.CreateChatCompletion(timed, used.body(call.Request))
+	wire := &exchange{whole: call.whole}
+	response, err := c.api.CreateChatCompletion(wire.within(timed), used.body(call.Request))
 	if err != nil {
 		return Reply{}, c.classify(call.Request, used, err)
 	}
 	c.health.answered()
-	reply, err := c.replyOf(response)
+	reply, err := c.replyOf(response, wire.answer, call.Schema != nil)
 	pass.spent = c.meter.paid(cmp.Or(reply.PromptTokens, call.promptTokens), completionTokens(reply))
 	if err == nil && (call.Useful == nil || call.Useful(reply)) {
 		_, err = c.cache.Write(call.id, reply.kept(), pass.freeSlot)
@@ -78,7 +79,7 @@ func completionTokens(reply Reply) int {
 func (c *Client) classify(r Request, used dialect, err error) error {
 	refusal, answered := errors.AsType[*serverError](err)
 	switch {
-	case errors.Is(err, openai.ErrChatCompletionInvalidModel), errors.Is(err, openai.ErrReasoningToolsRequireResponses):
+	case errors.Is(err, openai.ErrChatCompletionInvalidModel):
 		return c.serverSays("cannot be asked this way; choose another --model", err)
 	case !answered:
 		return passingFault{withoutURL(err)}
@@ -100,37 +101,4 @@ func withoutURL(err error) error {
 		return wrapped.Err
 	}
 	return err
-}
-
-// replyOf reads a response with at least one choice. The token counts are set even with an error.
-func (c *Client) replyOf(response openai.ChatCompletionResponse) (Reply, error) {
-	choice := response.Choices[0]
-	reply := Reply{
-		Message:          choice.Message,
-		CutOff:           choice.FinishReason == openai.FinishReasonLength,
-		PromptTokens:     response.Usage.PromptTokens,
-		CompletionTokens: response.Usage.CompletionTokens,
-	}
-	for _, part := range choice.Message.MultiContent {
-		reply.Message.Content += part.Text
-	}
-	reply.Message.MultiContent = nil
-	c.scrubMessage(&reply.Message)
-	if choice.FinishReason == openai.FinishReasonContentFilter || choice.Message.Refusal != "" {
-		return reply, &Failure{Reason: Filtered, Detail: c.describe(errors.New(cmp.Or(choice.Message.Refusal, "the answer was withheld")))}
-	}
-	return reply, nil
-}
-
-// scrubMessage leaves a reply alone under a short key. That is a local server's placeholder,
-// such as "ollama", and may well be a word of the chat.
-func (c *Client) scrubMessage(m *openai.ChatCompletionMessage) {
-	const shortestSecret = 12
-	if len(c.config.Key) < shortestSecret {
-		return
-	}
-	m.Content, m.ReasoningContent = c.scrub(m.Content), c.scrub(m.ReasoningContent)
-	for i := range m.ToolCalls {
-		m.ToolCalls[i].Function.Arguments = c.scrub(m.ToolCalls[i].Function.Arguments)
-	}
 }

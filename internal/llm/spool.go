@@ -63,30 +63,42 @@ func (s *spool) close() {
 	}
 }
 
-// split orders the lines by id, so that files do not depend on timing, and deals them into
-// files within the limits.
-func (s *spool) split(mostLines int, mostBytes int64) [][]spooled {
+func sizeOf(lines []spooled) (size int64) {
+	for _, line := range lines {
+		size += line.size
+	}
+	return size
+}
+
+// sorted gives each line once, in the order of ids, so that files do not depend on timing.
+func (s *spool) sorted() []spooled {
 	slices.SortFunc(s.lines, func(a, b spooled) int { return strings.Compare(a.id, b.id) })
 	s.lines = slices.CompactFunc(s.lines, func(a, b spooled) bool { return a.id == b.id })
-	var files [][]spooled
-	var size int64
-	for _, line := range s.lines {
-		if len(files) == 0 || len(files[len(files)-1]) == mostLines || size+line.size > mostBytes {
-			files, size = append(files, nil), 0
-		}
-		files[len(files)-1] = append(files[len(files)-1], line)
-		size += line.size
+	return s.lines
+}
+
+// split deals lines into files within the limits.
+func split(lines []spooled, mostLines int, mostBytes int64) (files [][]spooled) {
+	for len(lines) > 0 {
+		file := firstFile(lines, mostLines, mostBytes)
+		files, lines = append(files, file), lines[len(file):]
 	}
 	return files
 }
 
+// firstFile takes as many lines as fit the limits, and at least one.
+func firstFile(lines []spooled, mostLines int, mostBytes int64) []spooled {
+	taken, size := 1, lines[0].size
+	for taken < min(len(lines), mostLines) && size+lines[taken].size <= mostBytes {
+		size += lines[taken].size
+		taken++
+	}
+	return lines[:taken]
+}
+
 // content reads the lines of one file.
 func (s *spool) content(lines []spooled) ([]byte, error) {
-	var size int64
-	for _, line := range lines {
-		size += line.size
-	}
-	content := make([]byte, size)
+	content := make([]byte, sizeOf(lines))
 	rest := content
 	for _, line := range lines {
 		if _, err := io.ReadFull(io.NewSectionReader(s.file, line.offset, line.size), rest[:line.size]); err != nil {
@@ -101,7 +113,7 @@ func requestFileName(index int) string { return fmt.Sprintf("requests-%04d.jsonl
 
 // writeRequests leaves the pending requests in RequestsDir, and none of an earlier run's.
 func (c *Client) writeRequests(requests *spool) error {
-	dir, files := c.config.RequestsDir, requests.split(batchRequests, batchBytes)
+	dir, files := c.config.RequestsDir, split(requests.sorted(), batchRequests, batchBytes)
 	for i, lines := range files {
 		content, err := requests.content(lines)
 		if err == nil {

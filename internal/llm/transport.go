@@ -2,9 +2,9 @@ package llm
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"net/http"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -25,33 +25,78 @@ func newTransport(concurrency int) transport {
 	}}
 }
 
-func (t transport) Do(request *http.Request) (*http.Response, error) {
-	response, err := t.client.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	ok := response.StatusCode < http.StatusMultipleChoices
-	if ok && !strings.HasSuffix(request.URL.Path, "/chat/completions") {
-		return response, nil
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
-	if err != nil {
-		return nil, err
-	}
-	if !ok || !hasChoices(body) {
-		return nil, newServerError(response.StatusCode, response.Header, body)
-	}
-	whole := *response
-	whole.Body = io.NopCloser(bytes.NewReader(body))
-	return &whole, nil
+// exchange carries what go-openai's types have no room for, in the context of a chat request.
+type exchange struct {
+	whole []wholeMessage
+	// answer is the body of the response.
+	answer []byte
 }
 
-func hasChoices(body []byte) bool {
-	var reply struct {
-		Choices []struct{} `json:"choices"`
+type exchangeKey struct{}
+
+func (e *exchange) within(ctx context.Context) context.Context {
+	return context.WithValue(ctx, exchangeKey{}, e)
+}
+
+func (e *exchange) complete(request *http.Request) (*http.Request, error) {
+	if len(e.whole) == 0 {
+		return request, nil
 	}
-	return json.Unmarshal(body, &reply, lenient()) == nil && len(reply.Choices) > 0
+	body, err := io.ReadAll(request.Body)
+	if err == nil {
+		body, err = withWholeMessages(body, e.whole)
+	}
+	if err != nil {
+		return nil, err
+	}
+	completed, err := http.NewRequestWithContext(request.Context(), request.Method, request.URL.String(), bytes.NewReader(body))
+	if err == nil {
+		completed.Header = request.Header
+	}
+	return completed, err
+}
+
+func (t transport) Do(request *http.Request) (*http.Response, error) {
+	if wire, isChat := request.Context().Value(exchangeKey{}).(*exchange); isChat {
+		return t.chat(request, wire)
+	}
+	return t.send(request)
+}
+
+func (t transport) chat(request *http.Request, wire *exchange) (*http.Response, error) {
+	request, err := wire.complete(request)
+	if err != nil {
+		return nil, err
+	}
+	response, err := t.send(request)
+	if err != nil {
+		return nil, err
+	}
+	if wire.answer, err = takeBody(response); err != nil {
+		return nil, err
+	}
+	if _, ok := firstMessage(wire.answer); !ok {
+		return nil, newServerError(response.StatusCode, response.Header, wire.answer)
+	}
+	response.Body = io.NopCloser(bytes.NewReader(wire.answer))
+	return response, nil
+}
+
+func (t transport) send(request *http.Request) (*http.Response, error) {
+	response, err := t.client.Do(request)
+	if err != nil || response.StatusCode < http.StatusMultipleChoices {
+		return response, err
+	}
+	body, err := takeBody(response)
+	if err != nil {
+		return nil, err
+	}
+	return nil, newServerError(response.StatusCode, response.Header, body)
+}
+
+func takeBody(response *http.Response) ([]byte, error) {
+	defer response.Body.Close()
+	return io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
 }
 
 // lenient accepts the JSON that servers really write.

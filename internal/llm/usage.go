@@ -14,6 +14,9 @@ import (
 // Price is money for a million tokens, in any currency.
 type Price struct{ Prompt, Completion float64 }
 
+// batchShare is the part of the live price that OpenAI and Azure charge in their Batch APIs.
+const batchShare = 0.5
+
 // ParsePrice reads "PROMPT,COMPLETION", or one figure for both.
 func ParsePrice(s string) (Price, error) {
 	var figures []float64
@@ -35,6 +38,8 @@ type Usage struct {
 	CompletionTokens int `json:"completion_tokens"`
 	// Cost is zero without a Price.
 	Cost float64 `json:"cost,omitzero"`
+	// BatchPrice says that Cost is at the Batch API's price.
+	BatchPrice bool `json:"batch_price,omitzero"`
 	// Estimated marks the figures of a dry run.
 	Estimated bool `json:"estimated,omitzero"`
 	// Cached counts the replies that were taken from the cache.
@@ -49,6 +54,9 @@ func (u Usage) String() string {
 	line := fmt.Sprintf("%s, %d prompt and %d completion tokens", count(u.Calls, "call"), u.PromptTokens, u.CompletionTokens)
 	if u.Cost > 0 {
 		line += fmt.Sprintf(", costing %.*f", max(2, 1-int(math.Floor(math.Log10(u.Cost)))), u.Cost)
+	}
+	if u.BatchPrice {
+		line += " at the batch price, half of --llm-price"
 	}
 	if u.Estimated {
 		line = "about " + line
@@ -118,6 +126,9 @@ func (c *Client) Usage() Usage {
 	defer c.meter.mu.Unlock()
 	usage, price := c.meter.usage, c.config.Price
 	usage.Cost = (float64(usage.PromptTokens)*price.Prompt + float64(usage.CompletionTokens)*price.Completion) / 1e6
+	if usage.BatchPrice = c.config.BatchAPI && usage.Cost > 0; usage.BatchPrice {
+		usage.Cost *= batchShare
+	}
 	usage.Estimated, usage.Pending, usage.Failed = c.config.DryRun, pending, map[Reason]int{}
 	for _, reason := range c.meter.failed {
 		usage.Failed[reason]++

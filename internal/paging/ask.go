@@ -98,7 +98,9 @@ func Ask(ctx context.Context, client *llm.Client, q Question) (Answer, error) {
 			return answer, nil
 		}
 		if round < q.Rounds {
-			request.Messages = append(request.Messages, answer.respond(q.Tools, reply.Message)...)
+			for _, call := range request.AddReply(reply) {
+				request.Messages = append(request.Messages, answer.respond(q.Tools, call))
+			}
 		}
 	}
 	return answer, fmt.Errorf("%w (rounds allowed: %d)", ErrNoAnswer, q.Rounds)
@@ -119,19 +121,11 @@ func (q Question) Request() llm.Request {
 	return request
 }
 
-// respond runs the calls in a model's message, and returns that message followed by their results.
-func (a *Answer) respond(tools []Tool, message openai.ChatCompletionMessage) []openai.ChatCompletionMessage {
-	message.Role, message.ToolCalls = openai.ChatMessageRoleAssistant, slices.Clone(message.ToolCalls)
-	messages := []openai.ChatCompletionMessage{message}
-	for i := range message.ToolCalls {
-		call := &message.ToolCalls[i]
-		// Some local servers leave these out of a reply, yet want them in a request.
-		call.ID, call.Type = cmp.Or(call.ID, fmt.Sprint("call_", len(a.Calls))), openai.ToolTypeFunction
-		reply := run(tools, call.Function)
-		a.Calls = append(a.Calls, ToolCall{call.Function.Name, call.Function.Arguments, reply})
-		messages = append(messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleTool, ToolCallID: call.ID, Content: reply.Text})
-	}
-	return messages
+// respond runs a call, and returns its result as a message.
+func (a *Answer) respond(tools []Tool, call openai.ToolCall) openai.ChatCompletionMessage {
+	reply := run(tools, call.Function)
+	a.Calls = append(a.Calls, ToolCall{call.Function.Name, call.Function.Arguments, reply})
+	return openai.ChatCompletionMessage{Role: openai.ChatMessageRoleTool, ToolCallID: call.ID, Content: reply.Text}
 }
 
 func run(tools []Tool, call openai.FunctionCall) Reply {

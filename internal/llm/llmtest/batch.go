@@ -50,11 +50,25 @@ func (s *Server) OnBatch(see func(BatchEvent) bool) {
 	s.onBatch = see
 }
 
-// Batches counts the batches created, and the uploaded files not yet deleted.
-func (s *Server) Batches() (created, uploads int) {
+// Queue is an account's limit on what is enqueued, here in requests a batch. Zero is no limit.
+type Queue struct {
+	Room int
+	// AtCreation refuses with a 400, as some Azure regions do. OpenAI creates the batch and fails it.
+	AtCreation bool
+}
+
+// LimitQueue sets the limit for later batches.
+func (s *Server) LimitQueue(queue Queue) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.batches), s.uploads
+	s.queue = queue
+}
+
+// Batches counts the batches created, and the files not yet deleted.
+func (s *Server) Batches() (created, files int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.batches), len(s.files)
 }
 
 func (s *Server) routeBatches(mux *http.ServeMux) {
@@ -64,10 +78,10 @@ func (s *Server) routeBatches(mux *http.ServeMux) {
 	mux.HandleFunc("GET /v1/files/{id}/content", func(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(s.file(r.PathValue("id")))
 	})
-	mux.HandleFunc("DELETE /v1/files/{id}", func(http.ResponseWriter, *http.Request) {
+	mux.HandleFunc("DELETE /v1/files/{id}", func(_ http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.uploads--
+		delete(s.files, r.PathValue("id"))
 	})
 	mux.HandleFunc("GET /v1/batches", func(w http.ResponseWriter, _ *http.Request) {
 		s.mu.Lock()
@@ -87,7 +101,8 @@ func (s *Server) addFile(content []byte) *string {
 	if len(content) == 0 {
 		return nil
 	}
-	id := fmt.Sprintf("file-%d", len(s.files)+1)
+	s.made++
+	id := fmt.Sprintf("file-%d", s.made)
 	s.files[id] = content
 	return &id
 }
@@ -101,7 +116,6 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) {
 	content, _ := io.ReadAll(file)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.uploads++
 	_, _ = w.Write(marshal(openai.File{ID: *s.addFile(content)}))
 }
 
@@ -111,9 +125,23 @@ func (s *Server) createBatch(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	output, failures := s.Results(s.file(request.InputFileID))
 	s.mu.Lock()
-	batch := &openai.Batch{ID: fmt.Sprintf("batch-%d", len(s.batches)+1), InputFileID: request.InputFileID, Status: "completed"}
+	requests, queue := s.files[request.InputFileID], s.queue
+	s.mu.Unlock()
+	const noRoom = `{"code":"token_limit_exceeded","message":"Enqueued token limit reached for m."}`
+	batch := &openai.Batch{InputFileID: request.InputFileID, Status: "completed"}
+	var output, failures []byte
+	switch {
+	case queue.Room == 0 || bytes.Count(requests, []byte("\n")) <= queue.Room:
+		output, failures = s.Results(requests)
+	case queue.AtCreation:
+		http.Error(w, `{"error":`+noRoom+`}`, http.StatusBadRequest)
+		return
+	default:
+		_ = json.Unmarshal([]byte(`{"status":"failed","errors":{"data":[`+noRoom+`]}}`), batch)
+	}
+	s.mu.Lock()
+	batch.ID = fmt.Sprintf("batch-%d", len(s.batches)+1)
 	batch.OutputFileID, batch.ErrorFileID = s.addFile(output), s.addFile(failures)
 	if bytes.Contains(failures, []byte("batch_expired")) {
 		batch.Status = "expired"

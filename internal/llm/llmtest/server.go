@@ -27,6 +27,8 @@ type Call struct {
 	// Target is the path and query. It and Header are empty in a batch.
 	Target string
 	Header http.Header
+	// Body is the request as it came, and is empty in a batch.
+	Body string
 }
 
 // Prompt joins the text of all messages.
@@ -75,6 +77,11 @@ func ToolCall(name, arguments string) Response {
 	return Response{ToolCalls: []openai.ToolCall{call}, Finish: openai.FinishReasonToolCalls}
 }
 
+// Message is a reply whose message is this JSON.
+func Message(message string) Response {
+	return Response{Body: `{"choices":[{"finish_reason":"stop","message":` + message + `}]}`}
+}
+
 // Error is an error in OpenAI's shape. It lets the client try again at once.
 func Error(status int, code, message string) Response {
 	body := marshal(map[string]map[string]string{"error": {"code": code, "message": message}})
@@ -115,11 +122,13 @@ type Server struct {
 	// URL is the base URL to give a client.
 	URL string
 
-	mu      sync.Mutex
-	answer  func(Call) Response
-	calls   []Call
-	files   map[string][]byte
-	uploads int
+	mu     sync.Mutex
+	answer func(Call) Response
+	calls  []Call
+	files  map[string][]byte
+	// made counts the files, deleted ones too.
+	made    int
+	queue   Queue
 	batches []*openai.Batch
 	onBatch func(BatchEvent) bool
 }
@@ -161,8 +170,8 @@ func (s *Server) respond(call Call) Response {
 }
 
 func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
-	call := Call{Target: r.URL.RequestURI(), Header: r.Header}
 	body, _ := io.ReadAll(r.Body)
+	call := Call{Target: r.URL.RequestURI(), Header: r.Header, Body: string(body)}
 	if err := json.Unmarshal(body, &call.ChatCompletionRequest); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return

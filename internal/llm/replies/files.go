@@ -37,7 +37,7 @@ func seal(data []byte) []byte {
 }
 
 func writeSealed[T any](files disk.FS, path string, value T) error {
-	data, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true))
+	data, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	if err != nil {
 		return err
 	}
@@ -55,10 +55,10 @@ func readSealed[T any](path string) (value T, err error) {
 	var file struct {
 		Data jsontext.Value `json:"data"`
 	}
-	if json.Unmarshal(content, &file) != nil || !bytes.Equal(content, seal(file.Data)) {
+	if json.Unmarshal(content, &file, jsontext.AllowDuplicateNames(true)) != nil || !bytes.Equal(content, seal(file.Data)) {
 		return value, fmt.Errorf("%s: %w", path, errDamaged)
 	}
-	return value, json.Unmarshal(file.Data, &value)
+	return value, json.Unmarshal(file.Data, &value, jsontext.AllowDuplicateNames(true))
 }
 
 // Verify gives the paths of the files under dir that fail their checksums.

@@ -31,7 +31,9 @@ const (
 
 // Reply is what a later run needs of a model's answer.
 type Reply struct {
-	Content          string         `json:"content"`
+	Content string `json:"content"`
+	// Message is the whole of a message that calls tools. Files of the first release have only its ToolCalls.
+	Message          jsontext.Value `json:"message,omitempty"`
 	ToolCalls        jsontext.Value `json:"tool_calls,omitempty"`
 	CutOff           bool           `json:"cut_off,omitzero"`
 	PromptTokens     int            `json:"prompt_tokens"`
@@ -92,6 +94,14 @@ func (s *Store) Write(id string, reply Reply, written func()) (fresh bool, err e
 		return false, fmt.Errorf("keeping the model's reply: %w", err)
 	}
 	return fresh, nil
+}
+
+// Remove deletes one reply.
+func (s *Store) Remove(name string) error {
+	if s.ReadOnly {
+		return nil
+	}
+	return s.FS.RemoveAll(s.path(name))
 }
 
 func beforeFileSync(files disk.FS, call func()) disk.FS {
