@@ -2,7 +2,9 @@ package commands_test
 
 import (
 	"bytes"
-	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,25 +15,38 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"dogear/commands"
+	"dogear/export"
 	"dogear/ingest"
 )
 
-// expectation is a case's expect.json. Runs are the arguments of successive calls of index on one
-// archive; Exit and Stderr describe the last.
+// expectation is a case's expect.json.
 type expectation struct {
-	Why           string     `json:"why"`
-	Runs          [][]string `json:"runs"`
-	Exit          int        `json:"exit"`
-	Stderr        []string   `json:"stderr"`
-	KeywordsHave  []string   `json:"keywords_have"`
-	KeywordsLack  []string   `json:"keywords_lack"`
-	Conversations []struct {
-		ID string `json:"id"`
-		// Each of Texts is the exact string, or the fragments that it has and lacks.
-		Texts    []jsontext.Value `json:"texts"`
-		Speakers []string         `json:"speakers"`
-		Times    []ingest.Time    `json:"times"`
-	} `json:"conversations"`
+	Why string `json:"why"`
+	// Runs are the arguments of successive calls of index on one archive. A run that names {archive},
+	// or the scratch folder {tmp}, is a whole command instead. Exit and Stderr describe the last.
+	Runs   [][]string `json:"runs"`
+	Exit   int        `json:"exit"`
+	Stderr []string   `json:"stderr"`
+	// OrRefuse also accepts exit code 1 with nothing stored.
+	OrRefuse      bool                   `json:"or_refuse"`
+	Conversations []expectedConversation `json:"conversations"`
+	KeywordsHave  []string               `json:"keywords_have"`
+	KeywordsLack  []string               `json:"keywords_lack"`
+	// Absent are pieces that no file of the archive holds.
+	Absent []string `json:"absent"`
+	// Search gives the conversation of a query's first hit.
+	Search map[string]string `json:"search"`
+}
+
+// expectedConversation leaves open whatever it does not give, the id too.
+type expectedConversation struct {
+	ID string `json:"id"`
+	// Each of Texts is the exact string, or the fragments that it has and lacks.
+	Texts    []jsontext.Value `json:"texts"`
+	Speakers []string         `json:"speakers"`
+	Roles    []*ingest.Role   `json:"roles"`
+	Times    []ingest.Time    `json:"times"`
+	Pages    []int            `json:"pages"`
 }
 
 type fragments struct {
@@ -79,63 +94,114 @@ func runDogear(args ...string) (code int, stdout []byte, stderr string) {
 func runCase(t *testing.T, want expectation) {
 	t.Log(want.Why)
 	archive := filepath.Join(t.TempDir(), "archive")
-	var code int
-	var stderr string
-	for _, args := range want.Runs {
-		code, _, stderr = runDogear(slices.Concat([]string{"index"}, args, []string{"-o", archive})...)
+	code, stderr := runAll(t, want.Runs, archive)
+	_, exported, _ := runDogear("export", archive)
+	if want.OrRefuse && code == 1 && len(exported) == 0 {
+		return
 	}
 	if code != want.Exit || !(fragments{Has: want.Stderr}).match(stderr) {
 		t.Fatalf("exit code %d, want %d with %q in:\n%s", code, want.Exit, want.Stderr, stderr)
 	}
-	if want.Conversations == nil {
-		return
+	conversations, keywords := parseExport(t, exported)
+	if want.Conversations != nil {
+		checkConversations(t, want.Conversations, conversations)
 	}
-	turns, keywords := exported(t, archive)
-	checkConversations(t, want, turns)
 	if !(fragments{want.KeywordsHave, want.KeywordsLack}).match(keywords) {
 		t.Errorf("the keywords are %q; want %q and not %q", keywords, want.KeywordsHave, want.KeywordsLack)
 	}
-}
-
-// exported gives an archive's turns by conversation, and all its keywords in lower case.
-func exported(t *testing.T, archive string) (map[string][]ingest.Turn, string) {
-	type page struct {
-		ID       string        `json:"conversation_id"`
-		Number   int           `json:"page"`
-		Keywords []string      `json:"keywords"`
-		Turns    []ingest.Turn `json:"turns"`
-	}
-	code, stdout, stderr := runDogear("export", archive)
-	if code != 0 {
-		t.Fatal(stderr)
-	}
-	var pages []page
-	for line := range bytes.Lines(stdout) {
-		pages = append(pages, decodeAs[page](t, line))
-	}
-	slices.SortStableFunc(pages, func(a, b page) int { return cmp.Compare(a.Number, b.Number) })
-	turns := map[string][]ingest.Turn{}
-	var keywords []string
-	for _, p := range pages {
-		turns[p.ID], keywords = append(turns[p.ID], p.Turns...), append(keywords, p.Keywords...)
-	}
-	return turns, strings.ToLower(strings.Join(keywords, " | "))
-}
-
-func checkConversations(t *testing.T, want expectation, got map[string][]ingest.Turn) {
-	if len(got) != len(want.Conversations) {
-		t.Errorf("%d conversations, want %d", len(got), len(want.Conversations))
-	}
-	for _, c := range want.Conversations {
-		if len(got[c.ID]) != len(c.Texts) {
-			t.Fatalf("%s has %d turns, want %d", c.ID, len(got[c.ID]), len(c.Texts))
+	for _, piece := range want.Absent {
+		if bytes.Contains(bytes.ToLower(append(allFiles(t, archive), exported...)), bytes.ToLower([]byte(piece))) {
+			t.Errorf("the archive still holds %q", piece)
 		}
-		for i, turn := range got[c.ID] {
-			if !textMatches(t, c.Texts[i], turn.Text) || c.Speakers != nil && turn.Speaker != c.Speakers[i] || c.Times != nil && turn.Time != c.Times[i] {
-				t.Errorf("turn %d of %s is %.200q by %q at %v", i, c.ID, turn.Text, turn.Speaker, turn.Time.UTC())
+	}
+	for query, id := range want.Search {
+		if _, hit, _ := runDogear("search", archive, query, "--limit", "1", "--json"); len(hit) == 0 || decodeAs[export.Page](t, hit).ConversationID != id {
+			t.Errorf("a search for %q gives %s, want %s", query, hit, id)
+		}
+	}
+}
+
+// runAll returns the outcome of the last run. The others must be done, if only in part.
+func runAll(t *testing.T, runs [][]string, archive string) (code int, stderr string) {
+	fill := strings.NewReplacer("{archive}", archive, "{tmp}", filepath.Dir(archive))
+	for _, args := range runs {
+		if code != 0 && code != 3 {
+			t.Fatalf("exit code %d before %q:\n%s", code, args, stderr)
+		}
+		filled := make([]string, len(args))
+		for i, arg := range args {
+			filled[i] = fill.Replace(arg)
+		}
+		if slices.Equal(filled, args) {
+			filled = slices.Concat([]string{"index"}, args, []string{"-o", archive})
+		}
+		code, _, stderr = runDogear(filled...)
+	}
+	return code, stderr
+}
+
+func allFiles(t *testing.T, dir string) (all []byte) {
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := os.ReadFile(path)
+		all = append(all, content...)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return all
+}
+
+// parseExport gives the pages by conversation, and all their keywords in lower case.
+func parseExport(t *testing.T, exported []byte) (map[string][]export.Page, string) {
+	conversations := map[string][]export.Page{}
+	var keywords []string
+	for line := range bytes.Lines(exported) {
+		page := decodeAs[export.Page](t, line)
+		conversations[page.ConversationID] = append(conversations[page.ConversationID], page)
+		keywords = append(keywords, page.Keywords...)
+	}
+	return conversations, strings.ToLower(strings.Join(keywords, " | "))
+}
+
+func checkConversations(t *testing.T, want []expectedConversation, got map[string][]export.Page) {
+	ids := slices.Sorted(maps.Keys(got))
+	if len(got) != len(want) {
+		t.Fatalf("the conversations are %q, want %d", ids, len(want))
+	}
+	for _, c := range want {
+		var faults []string
+		for _, id := range ids {
+			if c.ID == "" || c.ID == id {
+				faults = append(faults, c.mismatch(t, got[id]))
 			}
 		}
+		if !slices.Contains(faults, "") {
+			t.Errorf("conversation %q is not among %q: %s", c.ID, ids, strings.Join(faults, "; "))
+		}
 	}
+}
+
+// mismatch is empty if the pages are those of the conversation.
+func (c expectedConversation) mismatch(t *testing.T, pages []export.Page) string {
+	var turns []ingest.Turn
+	var numbers []int
+	for _, page := range pages {
+		turns, numbers = append(turns, page.Turns...), append(numbers, page.Number)
+	}
+	if len(turns) != len(c.Texts) || c.Pages != nil && !slices.Equal(numbers, c.Pages) {
+		return fmt.Sprintf("%d turns on the pages %v", len(turns), numbers)
+	}
+	for i, turn := range turns {
+		if !textMatches(t, c.Texts[i], turn.Text) || c.Speakers != nil && turn.Speaker != c.Speakers[i] ||
+			c.Times != nil && turn.Time != c.Times[i] || i < len(c.Roles) && c.Roles[i] != nil && turn.Role != *c.Roles[i] {
+			return fmt.Sprintf("turn %d is %.200q by %q (%s) at %v", i, turn.Text, turn.Speaker, turn.Role, turn.Time.UTC())
+		}
+	}
+	return ""
 }
 
 func textMatches(t *testing.T, want jsontext.Value, text string) bool {
