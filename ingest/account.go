@@ -40,6 +40,7 @@ const (
 	skipOtherList
 	skipOtherData
 	skipHeader
+	skipWhere
 	skipCount
 )
 
@@ -47,7 +48,7 @@ type skips [skipCount]int
 
 func (s skip) String() string {
 	return [...]string{"empty message", "empty conversation", "empty record", "system prompt", "internal note", "reasoning",
-		"hidden message", "event", "abandoned branch", "second list of messages", "data beside the chat", "repeated header"}[s]
+		"hidden message", "event", "abandoned branch", "second list of messages", "data beside the chat", "repeated header", "not matched by --where"}[s]
 }
 
 func (p *parser) countSkipped(reason string, n int) {
@@ -68,8 +69,10 @@ func (p *parser) owns(id string) bool {
 	return p.sharing != byID || p.rules.Shard.Owns(id)
 }
 
-func (p *parser) reject(problem *Reject) {
-	if p.owns("") {
+func (p *parser) reject(problem *Reject) { p.rejectFor("", problem) }
+
+func (p *parser) rejectFor(id string, problem *Reject) {
+	if p.owns(id) {
 		p.batch.Read++
 		p.batch.Rejects = append(p.batch.Rejects, Reject{Place{p.file.name, p.line}, problem.Reason, problem.Detail})
 	}
@@ -97,29 +100,27 @@ func (p *parser) countRecord() {
 }
 
 // finish adds the record whose turns are p.turns to the batch, or rejects it.
-func (p *parser) finish(record Record, group *node, problem *Reject) {
-	groupID, groupProblem := idOf(group)
-	if problem = cmp.Or(problem, groupProblem, p.missingField()); problem != nil {
-		p.reject(problem)
-		return
-	}
+func (p *parser) finish(record Record, found facts, problem *Reject) {
 	if record.Row && p.sharing == byPosition {
-		p.reject(rejection("row among conversations", "under --shard, a message a row cannot stand amid whole conversations; put the rows in a file of their own"))
+		problem = rejection("row among conversations", "under --shard, a message a row cannot stand amid whole conversations; put the rows in a file of their own")
+	}
+	if problem = cmp.Or(problem, found.problem, p.missingField()); problem != nil {
+		p.rejectFor(record.ID, problem)
 		return
 	}
-	if p.rules.groupBy != nil {
-		p.assignOwner(&record, groupID)
+	if !p.describeTicket(&record, found) {
+		record, p.turns, p.skips = Record{ID: record.ID, Row: true}, nil, skips{skipWhere: 1}
 	}
-	if !p.owns(record.ID) {
-		return
-	}
-	if len(p.turns) > 0 {
-		record.Turns, record.Place = p.turns, Place{p.file.name, p.line}
-		p.batch.Records = append(p.batch.Records, record)
-	} else if !record.Row {
+	if len(p.turns) == 0 && !record.Row {
 		p.skips[skipEmptyConversation]++
 	}
-	p.countRecord()
+	if len(p.turns)+len(p.notes) > 0 && (p.owns(record.ID) || p.rules.GroupBy != "") {
+		record.Turns, record.Notes, record.Place = p.turns, p.notes, Place{p.file.name, p.line}
+		p.batch.Records = append(p.batch.Records, record)
+	}
+	if p.owns(record.ID) {
+		p.countRecord()
+	}
 }
 
 // missingField catches a mistyped --field: one that no record at the head of the file has.

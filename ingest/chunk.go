@@ -99,7 +99,7 @@ func compact(records []Record, chunkSize int) {
 func stringBytes(records []Record) int {
 	size := 0
 	for i := range records {
-		size += len(records[i].ID) + len(records[i].Ticket)
+		size += len(records[i].ID) + len(records[i].Title)
 		for j := range records[i].Turns {
 			turn := &records[i].Turns[j]
 			size += len(turn.Speaker) + len(turn.Text) + len(turn.ID)
@@ -118,7 +118,7 @@ func copyStrings(records []Record) {
 		}
 	}
 	for i := range records {
-		move(&records[i].ID, &records[i].Ticket)
+		move(&records[i].ID, &records[i].Title)
 		for j := range records[i].Turns {
 			turn := &records[i].Turns[j]
 			move(&turn.Speaker, &turn.Text, &turn.ID)

@@ -112,7 +112,7 @@ func (p *parser) addPart(c *content, part *node) {
 	p.gatherMembers(&f, part)
 	s, body := p.senseOfPart(&f)
 	switch {
-	case f.private && !p.rules.Private:
+	case f.private && !p.keepsNotes():
 		p.drop(c, skipNote)
 	case s == senseReasoning || f.hidden:
 		p.drop(c, skipReasoning)

@@ -120,7 +120,7 @@ func (r *rules) fieldOfColumn(column *name) field {
 	if i := slices.IndexFunc(r.paths[:], starts); i >= 0 {
 		return mappedFields[i]
 	}
-	if column.field == fieldNone && starts(r.groupBy) {
+	if column.field == fieldNone && slices.ContainsFunc(r.selected, func(s selector) bool { return starts(s.path) }) {
 		return fieldPartOfOwn
 	}
 	return column.field

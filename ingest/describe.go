@@ -12,6 +12,10 @@ type Shape struct {
 	File string `json:"file"`
 	// Container is the format, such as "JSONL (gzip)".
 	Container string `json:"container"`
+	// Source names the product whose export this is. It is empty if the file was read by its field names.
+	Source string `json:"source,omitzero"`
+	// LeftOut lists the fields of the first record that are not read.
+	LeftOut []string `json:"left_out,omitempty"`
 	// Records says what a record is, such as "a message a row".
 	Records string `json:"records"`
 	// Fields gives the name of the field found for each of FieldRoles.
@@ -45,7 +49,7 @@ func (in *Input) Shapes() []Shape {
 		if f.sighting == nil {
 			continue
 		}
-		shape := Shape{f.name, f.container, f.sighting.records, map[string]string{}}
+		shape := Shape{File: f.name, Container: f.container, Records: f.sighting.records, Fields: map[string]string{}}
 		for i, role := range FieldRoles() {
 			if name := cmp.Or(in.rules.Fields[role], f.sighting.names[i]); name != "" {
 				shape.Fields[role] = name
@@ -74,7 +78,7 @@ func (p *parser) describe(records string, record *fields, list *node) {
 	seen := &sighting{line: p.line, records: records}
 	speaker := cmp.Or(message.at[fieldSpeaker], message.at[fieldRole], message.at[fieldPerson])
 	when, messageID := cmp.Or(message.at[fieldTime], message.at[fieldDate]), cmp.Or(message.at[fieldMessageID], message.at[fieldOwnID])
-	for i, n := range []*node{id, list, speaker, message.text(), when, messageID} {
+	for i, n := range []*node{id, list, speaker, message.text(), when, messageID, record.at[fieldTitle]} {
 		if n != nil && (i == 0 || n != id) {
 			seen.names[i] = n.name.text
 		}

@@ -74,6 +74,9 @@ func isAudit(f *fields) bool {
 func (p *parser) readAudit(f *fields) *Reject {
 	events, problem := p.unpack(f.of.member("events", "childevents"))
 	for event := range events.children() {
+		if event.member("eventtype", "type").str() == "CommentPrivacyChange" && event.member("public").str() == "false" && !p.rules.Private {
+			p.notes = append(p.notes, Turn{ID: label(event.member("commentid"))})
+		}
 		if !strings.HasSuffix(event.member("eventtype", "type").str(), "Comment") {
 			p.skips[skipEvent]++
 			continue

@@ -56,39 +56,23 @@ func contentID(turns []Turn) string {
 	return fmt.Sprintf("%016x", digest.Sum64())
 }
 
-// groupField gives the value of Options.GroupBy in the record, around it, or in one of its messages.
-func (p *parser) groupField(f *fields, s scope) *node {
-	if p.rules.groupBy == nil {
-		return nil
-	}
-	if group := cmp.Or(unlessBlank(p.follow(f.of, p.rules.groupBy)), s.group); group != nil {
-		return group
-	}
-	if list := f.at[fieldMessages]; list.is(kindArray) && !p.idField(f).blank() {
-		for message := range list.children() {
-			if group := p.follow(message, p.rules.groupBy); !group.blank() {
-				return group
-			}
-		}
-	}
-	return nil
-}
-
 // finishWhole names a record whose turns have been read, and finishes it.
 func (p *parser) finishWhole(f *fields, s scope, row bool, problem *Reject) {
 	p.settleSystemOfWhole()
 	id, idProblem := idOf(cmp.Or(unlessBlank(p.idField(f)), s.id))
-	if id == "" {
+	if id == "" && len(p.turns) == 0 {
+		id = contentID(p.notes)
+	} else if id == "" {
 		id = contentID(p.turns)
 	}
 	// Tickets are put in order by their turns' times, so one without any takes the ticket's own.
-	if p.rules.groupBy != nil && problem == nil && len(p.turns) > 0 && p.turns[0].Time == 0 && p.turns[len(p.turns)-1].Time == 0 {
+	if p.rules.GroupBy != "" && problem == nil && len(p.turns) > 0 && p.turns[0].Time == 0 && p.turns[len(p.turns)-1].Time == 0 {
 		p.turns[0].Time, problem = p.timeOf(f)
 	}
 	if p.scout != nil {
 		p.scout.sawWhole(row)
 	}
-	p.finish(Record{ID: id, Row: row}, p.groupField(f, s), cmp.Or(problem, idProblem))
+	p.finish(Record{ID: id, Row: row}, p.factsOf(f, s), cmp.Or(problem, idProblem))
 }
 
 // label gives an id or a speaker as a string. pandas writes whole numbers as 12.0 once a

@@ -14,9 +14,9 @@ type Input struct {
 	files []*file
 	size  int64
 	// stopped ends a look through a file, which Chunk.Parse may start, once the run is cancelled.
-	stopped      func() error
-	parsers      sync.Pool
-	learntOwners lazy[map[string]string]
+	stopped        func() error
+	parsers        sync.Pool
+	learntVerdicts lazy[verdicts]
 
 	// mutex guards the fields below, and each file's container and sighting.
 	mutex   sync.Mutex
@@ -102,7 +102,7 @@ func (f *file) sharedParts() iter.Seq[part] {
 	switch head := f.head(); {
 	case f.unsettled():
 		mine = shard.Index == 0
-	case head.hasRows || in.rules.groupBy != nil || f.endsWithRows():
+	case head.hasRows || in.rules.GroupBy != "" || f.endsWithRows():
 		r.sharing = byID
 	case head.oneConversation || head.wholes == 0:
 		mine = shard.ownerOf(f.start, in.size) == int64(shard.Index)

@@ -95,8 +95,8 @@ func (p *parser) readTuple(tuple *node) *Reject {
 		return notTwo()
 	}
 	speaker := label(tuple.at(0))
-	if said := p.senses.of(speaker); said == senseNote && !p.rules.Private {
-		p.skips[skipNote]++
+	if said := p.senses.of(speaker); said == senseNote && !p.keepsNotes() {
+		p.readNote(func() { p.readTuple(tuple) })
 	} else {
 		p.addTurn(Turn{Speaker: speaker, Role: said.role(), Text: p.render(tuple.at(1))})
 	}
@@ -120,7 +120,9 @@ func (p *parser) readNotes(notes *node) *Reject {
 		return nil
 	}
 	if !p.rules.Private {
-		p.skips[skipNote] += notes.count()
+		for note := range notes.children() {
+			p.readNote(func() { p.readMessage(note) })
+		}
 		return nil
 	}
 	problem := p.readInOrder(notes)

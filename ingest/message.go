@@ -34,7 +34,10 @@ func (p *parser) readFields(f *fields) *Reject {
 	}
 	var turn Turn
 	said := p.identify(f, &turn)
-	if reason, left := p.leftOut(f, said); left {
+	if reason, left := p.leftOut(f, said); left && reason == skipNote {
+		p.readNote(func() { p.readFields(f) })
+		return nil
+	} else if left {
 		p.skips[reason]++
 		return nil
 	}
@@ -63,7 +66,7 @@ func (p *parser) readFields(f *fields) *Reject {
 
 func (p *parser) leftOut(f *fields, said sense) (skip, bool) {
 	switch {
-	case (f.private || said == senseNote) && !p.rules.Private:
+	case (f.private || said == senseNote) && !p.keepsNotes():
 		return skipNote, true
 	case f.hidden || f.sense == senseHidden:
 		return skipHidden, true

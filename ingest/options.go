@@ -26,8 +26,18 @@ const wholeFile = "@file"
 type Options struct {
 	// Fields maps a role (see FieldRoles) to the dotted path that holds it.
 	Fields map[string]string
-	// GroupBy is the dotted path of the field whose value joins tickets into one history.
+	// Source names the product that wrote the files, instead of detecting it.
+	Source string
+	// GroupBy lists, with commas, the dotted paths of the fields whose values make Record.Owner.
 	GroupBy string
+	// Keep lists the dotted paths of the fields that make Record.Attributes.
+	Keep []string
+	// Where lists conditions FIELD=VALUE. A record is read if each field has one of its values.
+	// A row that lacks the field follows the other rows of its ticket.
+	Where []string
+	// Stored, if set, reports whether an earlier run kept a ticket. It decides for the rows of a ticket
+	// that has a field of Where nowhere in this input. It is called from many goroutines.
+	Stored func(ticket string) bool
 	// Encoding applies to text files without a byte-order mark.
 	Encoding string
 	// TimeFormat is day-first, month-first, or a pattern such as %d/%m/%Y or DD/MM/YYYY.
@@ -48,11 +58,11 @@ type Options struct {
 
 // FieldRoles lists the keys of Options.Fields.
 func FieldRoles() []string {
-	return []string{"id", "messages", "speaker", "text", "time", "message-id"}
+	return []string{"id", "messages", "speaker", "text", "time", "message-id", "title"}
 }
 
 // mappedFields holds the field for each of FieldRoles.
-var mappedFields = [...]field{fieldID, fieldMessages, fieldSpeaker, fieldText, fieldTime, fieldMessageID}
+var mappedFields = [...]field{fieldID, fieldMessages, fieldSpeaker, fieldText, fieldTime, fieldMessageID, fieldTitle}
 
 // Validate reports a mistake of usage.
 func (o Options) Validate() error {
@@ -66,13 +76,13 @@ type rules struct {
 	paths    [len(mappedFields)]fieldPath
 	mapped   bool
 	fileIsID bool
-	groupBy  fieldPath
+	selected []selector
 	encoding encoding.Encoding // nil for UTF-8
 	clock    clock
 }
 
 func (o Options) compile() (*rules, error) {
-	r := &rules{Options: o, groupBy: parsePath(o.GroupBy), fileIsID: o.Fields["id"] == wholeFile}
+	r := &rules{Options: o, fileIsID: o.Fields["id"] == wholeFile}
 	if err := r.compileFields(); err != nil {
 		return nil, err
 	}
@@ -80,6 +90,9 @@ func (o Options) compile() (*rules, error) {
 		return nil, err
 	}
 	var err error
+	if r.selected, err = o.selectors(); err != nil {
+		return nil, err
+	}
 	if r.encoding, err = encodingNamed(o.Encoding); err != nil {
 		return nil, err
 	}
@@ -97,7 +110,7 @@ func (r *rules) compileFields() error {
 			return fmt.Errorf("--field %s needs a path, as in --field text=message.body", role)
 		case role == "id" && r.fileIsID:
 			continue
-		case role != "id" && role != "messages" && r.Fields["messages"] != "":
+		case role != "id" && role != "title" && role != "messages" && r.Fields["messages"] != "":
 			// A message's field may be written from the top of the record.
 			path = strings.TrimPrefix(strings.ReplaceAll(path, "[]", ""), r.Fields["messages"]+".")
 		}

@@ -152,7 +152,11 @@ func (c *column) appendOutline(tree []node, key *name) []node {
 
 func (s *schemaReader) fieldOf(c *column) field {
 	n := c.name
-	for _, path := range append(s.rules.paths[:], s.rules.groupBy) {
+	paths := s.rules.paths[:]
+	for _, selected := range s.rules.selected {
+		paths = append(paths, selected.path)
+	}
+	for _, path := range paths {
 		if slices.ContainsFunc(path, func(step pathStep) bool { return step.folded == n.folded || step.rest == n.folded }) {
 			return fieldText
 		}

@@ -29,7 +29,8 @@ type parser struct {
 	counted int
 
 	// The state of one record.
-	turns []Turn
+	turns, notes []Turn
+	inNote       bool
 	// pairs holds the index in turns of each prompt that has a response.
 	pairs []int
 	skips skips
@@ -110,6 +111,7 @@ func (p *parser) readJSON(piece piece) {
 
 // beginRecord clears the state of the last record and finds the line on which v starts.
 func (p *parser) beginRecord(v *node) {
+	p.notes = nil
 	p.turns, p.pairs, p.skips, p.texts, p.htmlBodies = nil, p.pairs[:0], skips{}, 0, false
 	if offset, ok := offsetIn(p.piece.text, v.text); ok && offset > p.counted {
 		p.line += int64(strings.Count(p.piece.text[p.counted:offset], "\n"))

@@ -114,9 +114,9 @@ func hasInternalProperty(list *node) bool {
 func (p *parser) readNoteBeside(f *fields, turn Turn) {
 	switch note := f.at[fieldNotes]; {
 	case !note.isString() || note.blank():
-	case p.rules.Private:
+	case p.keepsNotes():
 		p.addTurn(Turn{Speaker: note.name.text, Text: note.text, Time: turn.Time})
 	default:
-		p.skips[skipNote]++
+		p.readNote(func() { p.readNoteBeside(f, turn) })
 	}
 }

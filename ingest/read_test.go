@@ -59,6 +59,9 @@ func inFolder(t testing.TB, files map[string]string) {
 func outcome(b Batch) string {
 	var items []string
 	for _, record := range b.Records {
+		if len(record.Turns) == 0 {
+			continue
+		}
 		var turns []string
 		for _, turn := range record.Turns {
 			speaker := turn.Speaker

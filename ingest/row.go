@@ -28,7 +28,7 @@ func (p *parser) readRow(f *fields, s scope) {
 		}
 	}
 	p.describe("a message a row", f, nil)
-	p.finish(Record{ID: id, Row: true}, p.groupField(f, s), problem)
+	p.finish(Record{ID: id, Row: true}, p.factsOf(f, s), problem)
 }
 
 // readUnnamed reads a message or a pair that has no field for a conversation.
@@ -48,6 +48,7 @@ func (p *parser) readUnnamed(f *fields, s scope) {
 		p.finishWhole(f, s, false, problem)
 	case p.scout != nil:
 		p.readFields(f)
+		p.factsOf(f, s)
 	case !head.oneConversation || s.listed:
 		p.reject(rejection(noID, "this message names no conversation (%s); try --field id=PATH", listFields(f.of)))
 	default:
@@ -58,11 +59,11 @@ func (p *parser) readUnnamed(f *fields, s scope) {
 
 // loose is the messages so far of a file that is one conversation.
 type loose struct {
-	turns []Turn
-	pairs []int
-	skips skips
-	group *node
-	open  bool
+	turns, notes []Turn
+	pairs        []int
+	skips        skips
+	facts        facts
+	open         bool
 	// list numbers the top-level JSON array that the messages are in. Of several, each is a conversation.
 	list    int32
 	several bool
@@ -75,15 +76,20 @@ func (p *parser) addLoose(f *fields, s scope) {
 		p.loose.several = true
 	}
 	l := &p.loose
-	p.turns, p.pairs, p.skips = l.turns, l.pairs, l.skips
+	p.turns, p.notes, p.pairs, p.skips = l.turns, l.notes, l.pairs, l.skips
 	if problem := p.readFields(f); problem != nil {
 		p.reject(problem)
 	} else {
-		l.turns, l.pairs, l.skips = p.turns, p.pairs, p.skips
+		l.turns, l.notes, l.pairs, l.skips = p.turns, p.notes, p.pairs, p.skips
 	}
-	if group := p.groupField(f, s); l.group == nil && !group.blank() {
-		l.group = new(*group.scalar())
-		l.group.size = 1
+	found := p.factsOf(f, s)
+	if !l.open {
+		l.facts = found
+	}
+	for i, values := range found.values {
+		if l.facts.values[i] == nil {
+			l.facts.values[i] = values
+		}
 	}
 	l.open, l.list = true, p.piece.list
 	p.turns, p.pairs = nil, nil
@@ -96,13 +102,13 @@ func (p *parser) finishLoose() {
 		return
 	}
 	line := p.line
-	p.turns, p.pairs, p.skips, p.line = l.turns, l.pairs, l.skips, 0
+	p.turns, p.notes, p.pairs, p.skips, p.line = l.turns, l.notes, l.pairs, l.skips, 0
 	p.reverseIfBackwards(0)
 	p.settleSystemOfWhole()
 	id := p.file.id
 	if l.several || id == "" {
 		id = contentID(p.turns)
 	}
-	p.finish(Record{ID: id}, l.group, p.fileHead().doubt)
+	p.finish(Record{ID: id}, l.facts, p.fileHead().doubt)
 	p.line = line
 }

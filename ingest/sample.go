@@ -175,10 +175,12 @@ func (e *excerpt) clip(quota int) {
 // stands twice, it takes the first.
 func gatherSample(excerpts []*excerpt) []Conversation {
 	var sample []Conversation
-	index, taken := map[string]int{}, map[[2]string]bool{}
+	index, taken := map[string]int{}, map[string]bool{}
 	for _, e := range excerpts {
 		for _, record := range e.records {
-			if key := [2]string{record.ID, record.Ticket}; !record.Row {
+			if key := record.ID; len(record.Turns) == 0 {
+				continue
+			} else if !record.Row {
 				if taken[key] {
 					continue
 				}
@@ -189,6 +191,9 @@ func gatherSample(excerpts []*excerpt) []Conversation {
 			} else {
 				index[record.ID] = len(sample)
 				sample = append(sample, Conversation{ID: record.ID, Turns: slices.Clip(record.Turns)})
+			}
+			if c := &sample[index[record.ID]]; record.Title != "" {
+				c.Tickets = []Ticket{{Title: record.Title}}
 			}
 		}
 	}

@@ -49,8 +49,10 @@ type scout struct {
 	parties   map[string]*parties
 	spellings map[string]string
 	dates     dateEvidence
-	// owners is by ticket, and nil unless it is wanted.
-	owners map[string]string
+	// verdicts, met (by selector) and names are nil unless they are wanted.
+	verdicts verdicts
+	met      []bool
+	names    map[string]bool
 }
 
 // candidate is a field that may name the conversation.

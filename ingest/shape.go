@@ -47,8 +47,8 @@ func (p *parser) readSpecial(f fields, s scope) {
 type scope struct {
 	// id names the conversation unless the record has an id of its own.
 	id *node
-	// group is the value of Options.GroupBy further out.
-	group *node
+	// outer holds the objects around the record, innermost first.
+	outer []*node
 	// listed is set inside a wrapper, where a message cannot be part of a file of messages.
 	listed bool
 	depth  int
@@ -80,7 +80,7 @@ func (p *parser) readElements(list *node, s scope) {
 		return
 	}
 	for element := range list.children() {
-		p.readValue(element, scope{group: s.group, listed: true, depth: s.depth + 1})
+		p.readValue(element, scope{outer: s.outer, listed: true, depth: s.depth + 1})
 	}
 }
 
@@ -107,7 +107,7 @@ func (p *parser) readObject(v *node, s scope) {
 
 // inside gives the scope of the members of f.
 func (p *parser) inside(f *fields, s scope) scope {
-	return scope{group: p.groupField(f, s), listed: true, depth: s.depth + 1}
+	return scope{outer: append([]*node{f.of}, s.outer...), listed: true, depth: s.depth + 1}
 }
 
 // readHolder reads an object whose chat, if it has any, is under names that are not known.

@@ -66,7 +66,7 @@ func shapeExamples() []example {
 		{name: "mapped", text: `{"r":{"n":1},"l":[["x","hi"]]}`, options: mapping("id=r.n", "messages=l", "speaker=0", "text=1"), want: "1[x:hi]"},
 		{name: "mapped rows", text: `{"k":"a","who":"x","m":{"t":"hi"}}`, options: mapping("id=k", "text=m.t"), want: "a+[x:hi]"},
 		{name: "mistyped field", text: `{"id":"a","messages":[$U]}`, options: mapping("time=moment"), want: "!1 missing field"},
-		{name: "ticket's time orders tickets", text: `{"id":"t","org":{"id":5},"created_at":"2026-03-01","messages":[$U,$A]}`, options: Options{GroupBy: "org.id"}, want: "5[user@03-01T00.00:hi assistant:yo]"},
+		{name: "ticket's time orders tickets", text: `{"id":"t","org":{"id":5},"created_at":"2026-03-01","messages":[$U,$A]}`, options: Options{GroupBy: "org.id"}, want: "t[user@03-01T00.00:hi assistant:yo]"},
 		{name: "bad time", text: `{"id":"a","messages":[{"role":"user","content":"x","time":"soon"}]}`, want: "!1 invalid time"},
 		{name: "too deep", text: `{"a":` + strings.Repeat("[", 300) + "\n" + `{"id":"a","messages":[$U,$A]}`, want: "a[$T] !1 nested too deeply"},
 		{name: "bad bytes", text: "{\"id\":\"\xe9\"}\n" + `{"id":"a","messages":[$U,$A]}{"id":"b","messages":[$U,$A]}`, want: "a[$T] b[$T] !1 invalid encoding"},

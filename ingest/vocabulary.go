@@ -16,6 +16,7 @@ const (
 	fieldProse           // a string under a name that usually holds a list, such as "comments"
 	fieldTime
 	fieldDate // a date whose time of day may be in another field
+	fieldTitle
 	fieldCalls
 	fieldAttachments
 	fieldReasoning
@@ -67,6 +68,7 @@ func namesOf() map[field]string {
 			"timesent timecreated createdtimestamp senttimestamp occurredat receivedat received insertedat loggedat dateunixtime dateandtime " +
 			"unixtime epoch absolutetime startedat starttime when at zeit uhrzeit zeitstempel",
 		fieldDate:        "date datum fecha",
+		fieldTitle:       "subject title topic headline subjectline betreff",
 		fieldCalls:       "toolcalls functioncall",
 		fieldAttachments: "attachments files images",
 		fieldReasoning:   "reasoningcontent reasoning thinking",
