@@ -1,6 +1,6 @@
 // Package bookmarkgen gives each page of a conversation a bookmark of a few keywords.
 //
-// Every keyword of every strategy passes through ledger.admit, so a bookmark fits its token budget,
+// Every keyword of every strategy passes through ledger.Admit, so a bookmark fits its token budget,
 // is never empty, holds no secret or contact detail and nothing that could forge another bookmark.
 // Except in the baselines, no keyword is in two bookmarks of one conversation.
 //
@@ -31,8 +31,8 @@ type Job struct {
 	Kept []Bookmark
 }
 
-// keeps reports whether the page at this index already has its bookmark.
-func (j Job) keeps(page int) bool { return page < len(j.Kept) && len(j.Kept[page].Keywords) > 0 }
+// Keeps reports whether the page at this index already has its bookmark.
+func (j Job) Keeps(page int) bool { return page < len(j.Kept) && len(j.Kept[page].Keywords) > 0 }
 
 // Render writes a bookmark as a model sees it: "[p3: peanut allergy, budget]".
 func Render(page int, keywords []string) string {
@@ -42,4 +42,15 @@ func Render(page int, keywords []string) string {
 // TurnRange is the keyword of a page with nothing to name: "turns 41-60". It counts from 1.
 func TurnRange(p segment.Page) string {
 	return "turns " + strconv.Itoa(p.FirstTurn+1) + "-" + strconv.Itoa(p.End())
+}
+
+// IsPosition reports whether a keyword says where its page stands, as TurnRange does, and not what
+// is on it. Such a keyword is not worth searching.
+func IsPosition(keyword string) bool {
+	for _, prefix := range [...]string{"turns ", "turn ", "end of p", "continues p"} {
+		if rest, found := strings.CutPrefix(keyword, prefix); found && rest != "" && strings.Trim(rest, digits+"-") == "" {
+			return true
+		}
+	}
+	return false
 }

@@ -2,12 +2,9 @@ package bookmarkgen
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"strings"
 
-	"dogear/internal/text"
-	"dogear/segment"
+	"dogear/bookmarkgen/internal/offline"
 )
 
 // proposal is a keyword that someone wants for a page.
@@ -22,37 +19,32 @@ type proposal struct {
 // A keyword that breaks one is dropped and the next is tried. One that several pages want goes to
 // the page that uses its words most, then to the one that ranks it higher, then to the earlier.
 func (l *Labeller) Enforce(job Job, proposed [][]string) [][]string {
-	l.read(job)
-	l.ledger.open(l.strategy.overlaps)
+	l.read(job, l.strategy.overlaps)
 	first, rest := l.proposals(proposed), []proposal(nil)
 	if !l.strategy.overlaps {
 		first, rest = splitByClaim(first)
 	}
 	// The rest get a keyword only where its claimant had no room for it.
 	for _, p := range append(first, rest...) {
-		_ = l.ledger.admit(p.page, p.keyword)
+		_ = l.ledger.Admit(p.page, p.keyword)
 	}
 	keywords := make([][]string, len(job.Pages))
 	for i := range keywords {
-		keywords[i] = l.ledger.keywords(i)
+		keywords[i] = l.ledger.close(i)
 	}
 	return keywords
 }
 
 func (l *Labeller) proposals(proposed [][]string) []proposal {
 	var all []proposal
-	for page, keywords := range proposed[:min(len(proposed), len(l.pages))] {
-		if l.job.keeps(page) {
+	for page, keywords := range proposed[:min(len(proposed), len(l.ledger.job.Pages))] {
+		if l.ledger.job.Keeps(page) {
 			continue
 		}
-		l.focus(page)
+		uses := l.chooser.Uses(page, keywords)
 		for rank, keyword := range keywords {
-			keyword = dropThousandsCommas(strings.Join(strings.Fields(keyword), " "))
-			p := proposal{page: page, rank: rank, keyword: keyword, key: l.ledger.keyOf(keyword)}
-			for _, use := range l.postingsOf(keyword) {
-				p.claim += int(use.uses)
-			}
-			all = append(all, p)
+			keyword = offline.DropThousandsCommas(strings.Join(strings.Fields(keyword), " "))
+			all = append(all, proposal{page: page, rank: rank, keyword: keyword, key: l.ledger.keyOf(keyword), claim: uses[rank]})
 		}
 	}
 	return all
@@ -74,44 +66,4 @@ func splitByClaim(all []proposal) (strongest, others []proposal) {
 		}
 	}
 	return strongest, others
-}
-
-// Check reports the first rule that the bookmarks of a conversation break. Baselines may overlap.
-func (l *Labeller) Check(pages []segment.Page, marks []Bookmark) error {
-	if len(marks) != len(pages) {
-		return fmt.Errorf("%d pages have %d bookmarks", len(pages), len(marks))
-	}
-	l.read(Job{Pages: pages})
-	l.ledger.open(false)
-	for _, overlaps := range []bool{false, true} {
-		l.ledger.overlaps = overlaps
-		for i, mark := range marks {
-			if s, _ := strategyNamed(mark.Strategy); s.overlaps != overlaps {
-				continue
-			}
-			if err := l.checkBookmark(i, mark.Keywords); err != nil {
-				return fmt.Errorf("page %d: %w", pages[i].Number, err)
-			}
-		}
-	}
-	return nil
-}
-
-func (l *Labeller) checkBookmark(page int, keywords []string) error {
-	p := l.job.Pages[page]
-	if len(keywords) == 0 {
-		return errEmpty
-	}
-	if len(keywords) == 1 && slices.Contains(placeholders(p), keywords[0]) &&
-		text.CountTokens(Render(p.Number, keywords)) <= l.options.Tokens {
-		return nil
-	}
-	// A bookmark is not at fault for sharing a word with a secret that an update brought later.
-	l.ledger.secretsUpTo = l.firstSerial + uint32(page)
-	for i, keyword := range keywords {
-		if err := l.ledger.admit(page, keyword); err != nil {
-			return fmt.Errorf("keyword %d %w", i+1, err)
-		}
-	}
-	return nil
 }

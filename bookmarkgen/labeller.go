@@ -1,59 +1,107 @@
 package bookmarkgen
 
 import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"dogear/bookmarkgen/internal/offline"
 	"dogear/internal/text"
 )
 
+// Budgets for a rendered bookmark, in o200k_base tokens.
+const (
+	DefaultTokens = 24
+	// MinTokens leaves a keyword to each of the first 999,999 pages.
+	MinTokens = 8
+)
+
+// Options say how to label. The zero value gives the defaults.
+type Options struct {
+	Strategy string
+	// Tokens is the most that a rendered bookmark may take, brackets and page number included.
+	Tokens int
+	// Common may be nil.
+	Common *Common
+	// Seed is for the strategy "random".
+	Seed int64
+}
+
 // Labeller labels offline, for one goroutine. It reuses its memory from one job to the next.
 type Labeller struct {
-	reading
 	options  Options
 	strategy strategy
+	lex      *text.Lexicon
+	chooser  *offline.Chooser
 	ledger   ledger
-	contest  contest
 }
 
-// NewLabeller returns a Labeller that interns words in lex, which the same goroutine may also use.
-func (g *Generator) NewLabeller(lex *text.Lexicon) *Labeller {
-	l := &Labeller{reading: reading{lex: lex}, options: g.options, strategy: g.strategy}
-	l.ledger = ledger{reading: &l.reading, budget: g.options.Tokens}
-	return l
-}
-
-// Label gives one bookmark for each page of the job. Under an LLM strategy it uses the default one.
-func (l *Labeller) Label(job Job) []Bookmark {
-	if l.strategy.offline == nil {
-		return l.labelAs(DefaultStrategy, job)
+// NewLabeller checks the options. A Labeller remembers every word that it meets, so replace it
+// when its Lexicon has grown large.
+func NewLabeller(o Options) (*Labeller, error) {
+	o.Strategy, o.Tokens = cmp.Or(o.Strategy, DefaultStrategy), cmp.Or(o.Tokens, DefaultTokens)
+	chosen, ok := strategyNamed(o.Strategy)
+	if !ok {
+		return nil, fmt.Errorf("no strategy is named %q; choose one of %s", o.Strategy, strings.Join(Strategies(), ", "))
 	}
-	return l.label(l.strategy, job)
+	if o.Tokens < MinTokens {
+		return nil, fmt.Errorf("a bookmark of %d tokens has no room for a keyword; allow at least %d", o.Tokens, MinTokens)
+	}
+	l := &Labeller{options: o, strategy: chosen, lex: text.NewLexicon()}
+	l.Release()
+	return l, nil
 }
 
-// labelAs is Label under the named offline strategy.
-func (l *Labeller) labelAs(name string, job Job) []Bookmark {
-	s, _ := strategyNamed(name)
-	return l.label(s, job)
+// Release gives up the memory that the longest job so far took. The Lexicon stays.
+func (l *Labeller) Release() {
+	l.chooser = offline.NewChooser(l.lex)
+	l.chooser.Common, l.chooser.Tokens, l.chooser.Seed = (*offline.Common)(l.options.Common), l.options.Tokens, l.options.Seed
+	l.ledger = ledger{lex: l.lex, conversation: &l.chooser.Conversation, budget: l.options.Tokens}
 }
 
-func (l *Labeller) label(s strategy, job Job) []Bookmark {
-	l.read(job)
-	l.ledger.open(s.overlaps)
-	s.offline(l)
+// Label gives one bookmark for each page of the job. Under an LLM strategy it gives the offline
+// keywords that the strategy starts from, or falls back on.
+func (l *Labeller) Label(job Job) []Bookmark { return l.LabelAs(l.strategy.name, job) }
+
+// LabelAs is Label under another of the Strategies.
+func (l *Labeller) LabelAs(name string, job Job) []Bookmark {
+	s := offlinePartOf(name)
+	l.read(job, s.overlaps)
+	l.chooser.Choose(s.choose, job.ID, &l.ledger)
 	marks := make([]Bookmark, len(job.Pages))
 	for i := range marks {
-		if job.keeps(i) {
+		if job.Keeps(i) {
 			marks[i] = job.Kept[i]
 		} else {
-			marks[i] = Bookmark{Keywords: l.ledger.keywords(i), Strategy: s.name}
+			marks[i] = Bookmark{Keywords: l.ledger.close(i), Strategy: s.name}
 		}
 	}
 	return marks
 }
 
-// AppendTerms appends what Lexicon.AppendTerms gives for the turns of Pages[page] of the last job.
-func (l *Labeller) AppendTerms(dst []text.Term, page int) []text.Term {
-	p := &l.pages[page]
-	for i := range p.Turns {
-		dst = l.lex.AppendWordTerms(dst, p.wordsOfTurn(i), p.Turns[i].Text)
-	}
-	return dst
+func (l *Labeller) read(job Job, overlaps bool) {
+	l.chooser.Read(job.Pages)
+	l.ledger.open(job, overlaps)
+}
+
+// Concreteness is the share of the keywords that Label gave last which are names, amounts, dates
+// or codes particular to their page.
+func (l *Labeller) Concreteness() float64 { return l.chooser.Concreteness() }
+
+// Lexicon numbers search terms, densely from 0.
+type Lexicon interface {
+	// AppendTerms appends the search terms of a text, in order and with repeats.
+	AppendTerms(dst []uint32, text string) []uint32
+	TermText(term uint32) string
+	// Len is the number of terms so far.
+	Len() int
+}
+
+// Lexicon gives the terms that AppendTerms speaks in. It serves the Labeller's goroutine.
+func (l *Labeller) Lexicon() Lexicon { return l.lex }
+
+// AppendTerms appends what Lexicon.AppendTerms gives for the turns of Pages[page] of the last job,
+// without reading them again. The page's title is not among them.
+func (l *Labeller) AppendTerms(dst []uint32, page int) []uint32 {
+	return l.chooser.AppendTerms(dst, page)
 }

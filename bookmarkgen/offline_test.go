@@ -35,11 +35,11 @@ func paged(pages ...[]string) bookmarkgen.Job {
 }
 
 func newLabeller(o bookmarkgen.Options) *bookmarkgen.Labeller {
-	g, err := bookmarkgen.New(o)
+	l, err := bookmarkgen.NewLabeller(o)
 	if err != nil {
 		panic(err)
 	}
-	return g.NewLabeller(text.NewLexicon())
+	return l
 }
 
 func firstBookmark(o bookmarkgen.Options, texts ...string) string {
@@ -133,7 +133,7 @@ func TestCheckNamesTheBrokenRule(t *testing.T) {
 		"":                        "is empty",
 	} {
 		marks := []bookmarkgen.Bookmark{{Keywords: slices.DeleteFunc([]string{keyword}, func(k string) bool { return k == "" })}, {Keywords: []string{"dogs"}}}
-		if err := newLabeller(bookmarkgen.Options{}).Check(job.Pages, marks); err == nil || !strings.Contains(err.Error(), want) {
+		if err := newLabeller(bookmarkgen.Options{}).Check(job.Pages, marks, 0); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", keyword, err, want)
 		}
 	}
@@ -151,7 +151,7 @@ func TestALatePageFitsTheLeastBudget(t *testing.T) {
 
 func TestNewRefusesBadOptions(t *testing.T) {
 	for _, o := range []bookmarkgen.Options{{Strategy: "best"}, {Tokens: bookmarkgen.MinTokens - 1}} {
-		if _, err := bookmarkgen.New(o); err == nil {
+		if _, err := bookmarkgen.NewLabeller(o); err == nil {
 			t.Errorf("%+v was accepted", o)
 		}
 	}
@@ -193,5 +193,20 @@ func TestCommonIsStableAndIdentifiesNobody(t *testing.T) {
 	var read bookmarkgen.Common
 	if err := json.Unmarshal(forward, &read); err != nil || !reflect.DeepEqual(&read, bookmarkgen.Learn(sample)) {
 		t.Errorf("read back %+v, %v", read, err)
+	}
+}
+
+func TestCheckHoldsOlderBookmarksOnlyToLastingRules(t *testing.T) {
+	job := paged([]string{"my password is Tulip9942x"}, []string{"dogs"})
+	check := func(first string, older int) error {
+		return newLabeller(bookmarkgen.Options{}).Check(job.Pages, []bookmarkgen.Bookmark{{Keywords: []string{first}}, {Keywords: []string{"dogs"}}}, older)
+	}
+	for _, keyword := range []string{"Dog", "Tulip9942x"} {
+		if err := check(keyword, 2); err != nil {
+			t.Errorf("%q gave %v", keyword, err)
+		}
+	}
+	if check("dogs", 2) == nil || check("a] [p7: b", 2) == nil || check("Dog", 1) == nil {
+		t.Error("a repeated or forged keyword passed")
 	}
 }

@@ -8,13 +8,16 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"dogear/bookmarkgen/internal/offline"
 	"dogear/internal/secret"
 	"dogear/internal/text"
 	"dogear/segment"
 )
 
-// maxWords is the most words in a keyword.
-const maxWords = 3
+// MaxWords is the most words in a keyword.
+const MaxWords = offline.MaxWords
+
+const digits = "0123456789"
 
 // The ways to break a rule.
 var (
@@ -29,11 +32,13 @@ var (
 
 // ledger holds the bookmarks of one conversation while they are filled.
 type ledger struct {
-	*reading
-	budget   int
-	overlaps bool
-	// secretsUpTo is the serial of the last page whose secrets count.
-	secretsUpTo uint32
+	lex          *text.Lexicon
+	conversation *offline.Conversation
+	job          Job
+	budget       int
+	overlaps     bool
+	// secretPages is how many pages, from the first, have secrets that count.
+	secretPages int
 	entries     []entry
 	holder      map[uint64]int // a keyword's key -> the last page to take it
 	words       []text.Word
@@ -46,14 +51,14 @@ type entry struct {
 }
 
 // open starts the bookmarks of the conversation just read. Kept ones have no room left.
-func (g *ledger) open(overlaps bool) {
-	g.overlaps, g.secretsUpTo, g.entries = overlaps, g.serial, g.entries[:0]
+func (g *ledger) open(job Job, overlaps bool) {
+	g.job, g.overlaps, g.secretPages, g.entries = job, overlaps, len(job.Pages), g.entries[:0]
 	if g.holder == nil || len(g.holder) > 1<<6 {
 		g.holder = make(map[uint64]int, 1<<4)
 	}
 	clear(g.holder)
 	for i, p := range g.job.Pages {
-		if !g.job.keeps(i) {
+		if !g.job.Keeps(i) {
 			g.entries = append(g.entries, entry{left: g.budget - frameTokens(p.Number)})
 			continue
 		}
@@ -64,8 +69,8 @@ func (g *ledger) open(overlaps bool) {
 	}
 }
 
-// admit adds a keyword to a page's bookmark, or says which rule it breaks. It is the only way in.
-func (g *ledger) admit(page int, keyword string) error {
+// Admit adds a keyword to a page's bookmark, or says which rule it breaks. It is the only way in.
+func (g *ledger) Admit(page int, keyword string) error {
 	e := &g.entries[page]
 	if err := checkForm(keyword); err != nil {
 		return err
@@ -93,8 +98,14 @@ func (g *ledger) admit(page int, keyword string) error {
 	return nil
 }
 
-// keywords closes a page's bookmark, which is never empty.
-func (g *ledger) keywords(page int) []string {
+// Room is the tokens that a page's bookmark has left.
+func (g *ledger) Room(page int) int { return g.entries[page].left }
+
+// Keywords gives a page's bookmark so far.
+func (g *ledger) Keywords(page int) []string { return g.entries[page].keywords }
+
+// close ends a page's bookmark, which is never empty.
+func (g *ledger) close(page int) []string {
 	if keywords := g.entries[page].keywords; len(keywords) > 0 {
 		return keywords
 	}
@@ -140,7 +151,7 @@ func checkForm(keyword string) error {
 		}
 		previous = r
 	}
-	if previous == ' ' || spaces >= maxWords {
+	if previous == ' ' || spaces >= MaxWords {
 		return errWords
 	}
 	return nil
@@ -156,7 +167,7 @@ func forges(r rune) bool {
 // keyOf is the same for keywords that differ only in case, inflection, punctuation, function words
 // or word order, within one Labeller. It leaves the keyword's words in g.words.
 func (g *ledger) keyOf(keyword string) uint64 {
-	g.words = g.scan(g.words[:0], keyword)
+	g.words = g.conversation.Scan(g.words[:0], keyword)
 	var key uint64
 	for _, w := range g.words {
 		switch {
@@ -189,10 +200,10 @@ func (g *ledger) holdsSecret(keyword string) bool {
 		if !w.HasTerm() {
 			continue
 		}
-		if g.isSecret(w.Term, g.secretsUpTo) || w.Shape.Has(text.Compound) && g.holdsSecretPart(w.Term) {
+		if g.conversation.IsSecret(w.Term, g.secretPages) || w.Shape.Has(text.Compound) && g.holdsSecretPart(w.Term) {
 			return true
 		}
-		invented = invented || w.Shape.Has(text.Digit|text.Compound) && g.stats[w.Term].seenAt < g.firstSerial
+		invented = invented || w.Shape.Has(text.Digit|text.Compound) && !g.conversation.Holds(w.Term)
 	}
 	if !invented {
 		return false
@@ -204,7 +215,7 @@ func (g *ledger) holdsSecret(keyword string) bool {
 // holdsSecretPart ignores short parts: the "1" of a phone number says nothing about "1.5".
 func (g *ledger) holdsSecretPart(compound text.Term) bool {
 	return slices.ContainsFunc(g.lex.Parts(compound), func(part text.Term) bool {
-		return g.isSecret(part, g.secretsUpTo) && len(g.lex.TermText(part)) > 3
+		return g.conversation.IsSecret(part, g.secretPages) && len(g.lex.TermText(part)) > 3
 	})
 }
 

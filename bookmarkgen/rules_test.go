@@ -82,7 +82,7 @@ func TestOfflineStrategiesKeepTheRules(t *testing.T) {
 			l := newLabeller(bookmarkgen.Options{Strategy: name, Tokens: budget})
 			marks := l.Label(job)
 			requireRules(t, job, keywordsOf(marks), budget, name != "distinct")
-			if err := l.Check(job.Pages, marks); err != nil {
+			if err := l.Check(job.Pages, marks, 0); err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}
 		}
@@ -108,7 +108,7 @@ func TestAnUpdateKeepsOldBookmarksAndTheRules(t *testing.T) {
 			t.Fatalf("%v became %v", job.Kept, marks)
 		}
 		requireRules(t, job, keywordsOf(marks), bookmarkgen.DefaultTokens, false)
-		if err := l.Check(job.Pages, marks); err != nil {
+		if err := l.Check(job.Pages, marks, 0); err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -135,9 +135,8 @@ func TestKeywordsAreOnTheirPageWhateverCameBefore(t *testing.T) {
 }
 
 func TestLabellingGivesTheSearchTerms(t *testing.T) {
-	g, _ := bookmarkgen.New(bookmarkgen.Options{})
-	lex := text.NewLexicon()
-	l := g.NewLabeller(lex)
+	l := newLabeller(bookmarkgen.Options{})
+	lex := l.Lexicon()
 	proptest.Check(t, func(t *rapid.T) {
 		job := anyJob(t)
 		l.Label(job)

@@ -1,34 +1,37 @@
 package bookmarkgen
 
 import (
-	"context"
+	"cmp"
 	"slices"
+
+	"dogear/bookmarkgen/internal/offline"
 )
 
 // DefaultStrategy works offline.
 const DefaultStrategy = "distinct"
 
-// strategy is one way to choose keywords. It has either offline or online.
+// strategy is one way to choose keywords.
 type strategy struct {
 	name string
-	// offline offers keywords to the Labeller's ledger, once the conversation has been read.
-	offline func(*Labeller)
-	online  func(*Generator, context.Context, Job) ([]Bookmark, error)
+	// choose offers keywords to the ledger. It is nil for a strategy that asks a model.
+	choose func(*offline.Chooser)
+	// base names the offline strategy to whose keywords a model adds.
+	base string
 	// overlaps lets a baseline put one keyword in several bookmarks, as it was published.
 	overlaps bool
 }
 
 func strategies() []strategy {
 	return []strategy{
-		{name: "distinct", offline: (*Labeller).distinct},
-		{name: "llm-batch", online: (*Generator).askModel},
-		{name: "hybrid", online: (*Generator).askModel},
-		{name: "hybrid:heuristic", online: (*Generator).askModel},
-		{name: "auto", online: (*Generator).auto},
-		{name: "random", offline: (*Labeller).random, overlaps: true},
-		{name: "heuristic", offline: (*Labeller).heuristic, overlaps: true},
-		{name: "tfidf", offline: (*Labeller).tfidf, overlaps: true},
-		{name: "llm-contextual", online: (*Generator).askModel, overlaps: true},
+		{name: "distinct", choose: (*offline.Chooser).Distinct},
+		{name: "llm-batch"},
+		{name: "hybrid"},
+		{name: "hybrid:heuristic", base: "heuristic"},
+		{name: "auto"},
+		{name: "random", choose: (*offline.Chooser).Random, overlaps: true},
+		{name: "heuristic", choose: (*offline.Chooser).Heuristic, overlaps: true},
+		{name: "tfidf", choose: (*offline.Chooser).TFIDF, overlaps: true},
+		{name: "llm-contextual", overlaps: true},
 	}
 }
 
@@ -40,6 +43,15 @@ func strategyNamed(name string) (strategy, bool) {
 	return strategy{}, false
 }
 
+// offlinePartOf gives the named strategy if it is offline, and else the one that it starts from.
+func offlinePartOf(name string) strategy {
+	s, _ := strategyNamed(name)
+	if s.choose == nil {
+		s, _ = strategyNamed(cmp.Or(s.base, DefaultStrategy))
+	}
+	return s
+}
+
 // Strategies lists the names that Options.Strategy takes.
 func Strategies() []string {
 	var names []string
@@ -49,8 +61,8 @@ func Strategies() []string {
 	return names
 }
 
-// UsesLLM reports whether the named strategy needs Options.LLM.
+// UsesLLM reports whether the named strategy asks a model.
 func UsesLLM(name string) bool {
-	s, _ := strategyNamed(name)
-	return s.online != nil
+	s, ok := strategyNamed(name)
+	return ok && s.choose == nil
 }

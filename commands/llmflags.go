@@ -6,8 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"dogear/bookmarkgen"
 	"dogear/internal/llm"
+	"dogear/internal/llmlabel"
 )
 
 const (
@@ -33,7 +33,7 @@ func llmFlags() []cli.Flag {
 // labellingFlags are for commands that have a model write bookmarks.
 func labellingFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.IntFlag{Name: "llm-context", Category: llmCategory, Value: bookmarkgen.DefaultContext, Usage: "at most `N` tokens in a request and its answer"},
+		&cli.IntFlag{Name: "llm-context", Category: llmCategory, Value: llmlabel.DefaultContext, Usage: "at most `N` tokens in a request and its answer"},
 		&cli.StringFlag{Name: "instructions", Category: llmCategory, Usage: "`TEXT` to add to the labelling prompt, such as a product's vocabulary"},
 	}
 }
@@ -80,6 +80,6 @@ func llmConfig(c *cli.Context) (llm.Config, error) {
 }
 
 // labellingOptions reads labellingFlags. The caller adds the client.
-func labellingOptions(c *cli.Context) bookmarkgen.LLMOptions {
-	return bookmarkgen.LLMOptions{Context: c.Int("llm-context"), Instructions: c.String("instructions")}
+func labellingOptions(c *cli.Context) llmlabel.Options {
+	return llmlabel.Options{Context: c.Int("llm-context"), Instructions: c.String("instructions")}
 }

@@ -40,7 +40,7 @@ type builderEntry struct {
 type PageTerms func(dst []text.Term, page int) []text.Term
 
 // NewBuilder begins a part whose search index covers what search names, in the terms of lex.
-func NewBuilder(search string, lex *text.Lexicon) *Builder {
+func NewBuilder(search string, lex bookmarkgen.Lexicon) *Builder {
 	name := newName()
 	b := &Builder{part: Part{Name: name, Family: name, Search: search}}
 	if search != SearchNone {
@@ -123,7 +123,7 @@ func (b *Builder) indexPage(c *Labelled, page int, terms PageTerms) {
 	b.index.addPage(b.terms)
 }
 
-func (c *Labelled) appendKeywordTerms(dst []text.Term, page int, lex *text.Lexicon) []text.Term {
+func (c *Labelled) appendKeywordTerms(dst []text.Term, page int, lex bookmarkgen.Lexicon) []text.Term {
 	keywords := c.Bookmarks[page].Keywords
 	if len(keywords) == 1 && keywords[0] == bookmarkgen.TurnRange(c.Pages[page]) {
 		return dst

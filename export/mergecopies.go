@@ -9,7 +9,6 @@ import (
 
 	"dogear/bookmarkgen"
 	"dogear/ingest"
-	"dogear/internal/text"
 )
 
 // choose decides which copy of each conversation stays.
@@ -166,5 +165,5 @@ func (g *merging) newLabeller() (*bookmarkgen.Labeller, error) {
 	if err != nil {
 		return nil, err
 	}
-	return shard.Manifest.Options.offlineLabeller(common.Words, text.NewLexicon())
+	return shard.Manifest.Options.offlineLabeller(common.Words)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"dogear/bookmarkgen"
-	"dogear/internal/text"
 )
 
 // What the search index covers.
@@ -86,15 +85,11 @@ func (o Options) differs(other Options) (flag string) {
 }
 
 // offlineLabeller labels by the options' strategy or, where that needs a model, by its fallback.
-func (o Options) offlineLabeller(common *bookmarkgen.Common, lex *text.Lexicon) (*bookmarkgen.Labeller, error) {
+func (o Options) offlineLabeller(common *bookmarkgen.Common) (*bookmarkgen.Labeller, error) {
 	if bookmarkgen.UsesLLM(o.Strategy) {
 		o.Strategy = bookmarkgen.DefaultStrategy
 	}
-	generator, err := bookmarkgen.New(bookmarkgen.Options{Strategy: o.Strategy, Tokens: o.BookmarkTokens, Common: common})
-	if err != nil {
-		return nil, err
-	}
-	return generator.NewLabeller(lex), nil
+	return bookmarkgen.NewLabeller(bookmarkgen.Options{Strategy: o.Strategy, Tokens: o.BookmarkTokens, Common: common})
 }
 
 // String spells the options as flags.

@@ -5,12 +5,13 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"dogear/bookmarkgen"
 	"dogear/internal/text"
 )
 
 // postings gathers which pages of a part hold each word.
 type postings struct {
-	lex *text.Lexicon
+	lex bookmarkgen.Lexicon
 	// entries has, page after page, each of the page's words once: its term, shifted over its repeats.
 	entries []uint32
 	// ends[i] is where the entries of page i end.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"dogear/bookmarkgen"
 	"dogear/internal/llm"
-	"dogear/internal/text"
 )
 
 // Report is what Verify found.
@@ -95,8 +95,7 @@ func (v *View) verifyPart(ctx context.Context, p *partReader) (found []error) {
 	if len(found) > 0 {
 		return found
 	}
-	lex := text.NewLexicon()
-	labeller, err := v.Manifest.Options.offlineLabeller(nil, lex)
+	labeller, err := v.Manifest.Options.offlineLabeller(nil)
 	if err != nil {
 		return []error{err}
 	}
@@ -109,7 +108,7 @@ func (v *View) verifyPart(ctx context.Context, p *partReader) (found []error) {
 		if c.Labelling != v.Manifest.Options.Labelling() {
 			return nil
 		}
-		if err := labeller.Check(c.Pages, c.Bookmarks); err != nil {
+		if err := labeller.Check(c.Pages, c.Bookmarks, 0); err != nil {
 			return damaged(v.dir, p.pagesPath(), fmt.Errorf("conversation %q: %w", c.ID, err))
 		}
 		return nil
@@ -118,7 +117,7 @@ func (v *View) verifyPart(ctx context.Context, p *partReader) (found []error) {
 		err = damaged(v.dir, p.catalogPath(), errors.New("its counts are not the manifest's"))
 	}
 	if err == nil && p.Search != SearchNone {
-		err = p.verifyIndex(ctx, all, lex)
+		err = p.verifyIndex(ctx, all, labeller.Lexicon())
 	}
 	return []error{err}
 }
@@ -139,7 +138,7 @@ func (v *View) verifyOnce() error {
 }
 
 // verifyIndex gathers the postings of a part's conversations again, and compares the index with them.
-func (p *partReader) verifyIndex(ctx context.Context, all []*Labelled, lex *text.Lexicon) error {
+func (p *partReader) verifyIndex(ctx context.Context, all []*Labelled, lex bookmarkgen.Lexicon) error {
 	index, indexErr := p.index()
 	rowOf, rowsErr := p.rowOf()
 	if err := cmp.Or(indexErr, rowsErr); err != nil {

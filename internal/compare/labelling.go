@@ -9,6 +9,7 @@ import (
 
 	"dogear/bookmarkgen"
 	"dogear/export"
+	"dogear/internal/llmlabel"
 	"dogear/internal/paging"
 	"dogear/segment"
 )
@@ -108,7 +109,7 @@ func (s *study) cut(ctx context.Context, spec string) ([][]segment.Page, error) 
 }
 
 func (s *study) label(ctx context.Context, l *labelling, cuts [][]segment.Page) error {
-	generator, err := bookmarkgen.New(bookmarkgen.Options{Strategy: l.Strategy, Tokens: l.Budget, Common: s.common, Seed: s.Seed, LLM: s.LLM})
+	generator, err := llmlabel.New(bookmarkgen.Options{Strategy: l.Strategy, Tokens: l.Budget, Common: s.common, Seed: s.Seed}, s.LLM)
 	if err != nil {
 		return err
 	}

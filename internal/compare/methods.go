@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"dogear/bookmarkgen"
 	"dogear/export"
+	"dogear/internal/llmlabel"
 	"dogear/internal/paging"
 )
 
@@ -63,7 +63,7 @@ func Methods() []string { return namesOf(methodTable()) }
 func (s *study) pastOf(b *book, q question) past {
 	now := q.AskedAt(len(b.Turns))
 	before := b.tokensBefore()
-	room := int(promptShare * float64(cmp.Or(s.LLM.Context, bookmarkgen.DefaultContext)))
+	room := int(promptShare * float64(cmp.Or(s.LLM.Context, llmlabel.DefaultContext)))
 	first, _ := slices.BinarySearch(before, before[now+1]-room)
 	fit := now + 1 - first
 	// The pages are masked already.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dogear/bookmarkgen"
+	"dogear/internal/llmlabel"
 	"dogear/internal/paging"
 	"dogear/segment"
 )
@@ -46,7 +47,7 @@ type Options struct {
 	Methods, Judges []string
 	FullTurns       int
 
-	LLM bookmarkgen.LLMOptions
+	LLM llmlabel.Options
 	// Progress, if set, is told of each step that waits for a model.
 	Progress func(step string)
 }

@@ -14,7 +14,7 @@ func (s *store) writeIfFull(ctx context.Context, l *lane) error {
 		return nil
 	}
 	if l.builder.Weight() > 2*s.PartBytes {
-		l.labeller = s.generator.NewLabeller(l.lex) // the old one still holds the words of a giant conversation
+		l.labeller.Release() // it still holds the words of a giant conversation
 	}
 	if err := s.stage(l); err != nil {
 		return err

@@ -21,6 +21,7 @@ import (
 	"dogear/ingest"
 	"dogear/internal/disk"
 	"dogear/internal/llm"
+	"dogear/internal/llmlabel"
 	"dogear/internal/text"
 	"dogear/segment"
 )
@@ -43,7 +44,7 @@ type Options struct {
 	// PartBytes is the size at which a part is written. Zero means export.DefaultPartBytes.
 	PartBytes int
 	LLM       llm.Config
-	Labelling bookmarkgen.LLMOptions
+	Labelling llmlabel.Options
 	Progress  Progress
 	FS        disk.FS
 }
@@ -70,7 +71,7 @@ type run struct {
 	before    *baseline
 	source    *source
 	boundary  segment.Boundary
-	generator *bookmarkgen.Generator
+	generator *llmlabel.Generator
 	client    *llm.Client
 	aside     *ingest.Grouper
 	store     *store
@@ -151,9 +152,9 @@ func (r *run) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	r.Labelling.Client, r.Labelling.Instructions = r.client, r.options.Instructions
-	r.generator, err = bookmarkgen.New(bookmarkgen.Options{
-		Strategy: r.options.Strategy, Tokens: r.options.BookmarkTokens, Common: common.Words, LLM: r.Labelling,
-	})
+	r.generator, err = llmlabel.New(bookmarkgen.Options{
+		Strategy: r.options.Strategy, Tokens: r.options.BookmarkTokens, Common: common.Words,
+	}, r.Labelling)
 	if err != nil {
 		return UsageError{err}
 	}

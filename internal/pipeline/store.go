@@ -12,7 +12,6 @@ import (
 	"dogear/bookmarkgen"
 	"dogear/export"
 	"dogear/ingest"
-	"dogear/internal/text"
 )
 
 // maxWords is the size at which a lane begins a new lexicon.
@@ -43,7 +42,6 @@ type store struct {
 
 // A lane fills one part.
 type lane struct {
-	lex      *text.Lexicon
 	labeller *bookmarkgen.Labeller
 	builder  *export.Builder
 	// drop are the stored versions of what builder holds.
@@ -141,9 +139,9 @@ func (s *store) ready(l *lane) {
 	if l.builder != nil && l.builder.Weight() > 0 {
 		return
 	}
-	if l.lex == nil || l.lex.Len() > maxWords {
-		l.lex = text.NewLexicon()
-		l.labeller, l.builder = s.generator.NewLabeller(l.lex), export.NewBuilder(s.options.Search, l.lex)
+	if l.labeller == nil || l.labeller.Lexicon().Len() > maxWords {
+		l.labeller = s.generator.NewLabeller()
+		l.builder = export.NewBuilder(s.options.Search, l.labeller.Lexicon())
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Term stands for a case-folded stem. Terms are dense from 0 within one Lexicon.
-type Term uint32
+type Term = uint32
 
 // Lexicon interns words, so that each spelling is folded, stemmed and measured once. It serves one
 // goroutine and only grows: replace it when Len is large.

@@ -1,0 +1,172 @@
+package llmlabel
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"dogear/bookmarkgen"
+	"dogear/internal/llm"
+)
+
+// pageState is how far a page has got.
+type pageState uint8
+
+const (
+	unasked pageState = iota
+	kept
+	answered
+	// passed is a page that this run will not ask for again: it was put off, or its request failed.
+	passed
+)
+
+// fruitlessTries is how many answers in a row may name none of the pages asked for.
+const fruitlessTries = 2
+
+// inquiry is the asking for one conversation's keywords.
+type inquiry struct {
+	*asker
+	job        bookmarkgen.Job
+	transcript *transcript
+	// offline has the bookmarks of the strategy's base, made when first needed.
+	offline func() []bookmarkgen.Bookmark
+
+	states   []pageState
+	proposed [][]string
+	sheets   []sheet
+	// digests has the one-line digests that llm-contextual has made so far.
+	digests map[int]string
+
+	limits    limits
+	fruitless int
+	// failure is the latest cause for passing pages over.
+	failure *llm.Failure
+}
+
+func (q *inquiry) open() []int {
+	var open []int
+	for page, state := range q.states {
+		if state == unasked {
+			open = append(open, page)
+		}
+	}
+	return open
+}
+
+// run asks until no page is open. An error stops the whole run.
+func (q *inquiry) run(ctx context.Context) error {
+	if err := q.reuseStored(); err != nil {
+		return err
+	}
+	for open := q.open(); len(open) > 0; open = q.open() {
+		learnt := q.lessons.current()
+		q.limits.tokens, q.limits.thinking = min(q.limits.tokens, learnt.tokens), max(q.limits.thinking, learnt.thinking)
+		if err := cmp.Or(q.ask(ctx, q.nextWindow(open)), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	if q.failure != nil {
+		return q.client.GiveUp(ctx, q.job.ID, q.failure)
+	}
+	if !slices.Contains(q.states, passed) {
+		q.client.Succeeded(q.job.ID)
+	}
+	return nil
+}
+
+func (q *inquiry) request(w window) llm.Request {
+	return llm.Request{
+		Conversation:   q.job.ID,
+		Tag:            q.tag(w.pages[0], w.pages[len(w.pages)-1]),
+		Messages:       w.messages(q.system),
+		Schema:         w.schema(q.keywords + q.keywords/2),
+		MaxTokens:      len(w.pages)*q.answerTokens() + requestFrame/2 + q.thinking(),
+		ExpectedTokens: len(w.pages) * q.expectedTokens(),
+	}
+}
+
+// ask makes one request, and either settles some pages or changes the next request.
+func (q *inquiry) ask(ctx context.Context, w window) error {
+	request := q.request(w)
+	sent, cut := request.PromptTokens(), false
+	request.Useful = func(reply llm.Reply) bool {
+		cut = q.lessons.promptWasCut(sent, reply.PromptTokens)
+		found := parseAnswer(reply.Text())
+		return !cut && slices.ContainsFunc(w.pages, found.has)
+	}
+	reply, err := q.client.Chat(ctx, request)
+	size := sent + request.MaxTokens
+	if cut {
+		err = &llm.Failure{Reason: llm.TooLong, Detail: "the server cut the prompt", Share: float64(reply.PromptTokens) / float64(size)}
+	}
+	switch failure, failed := errors.AsType[*llm.Failure](err); {
+	case errors.Is(err, llm.ErrPutOff):
+		q.putOff(w)
+	case failed && failure.Reason == llm.TooLong && q.shrink(size, failure.Share):
+	case failed:
+		q.giveUp(w, failure)
+	case err != nil:
+		return err
+	default:
+		q.read(w, reply)
+	}
+	return nil
+}
+
+func (q *inquiry) read(w window, reply llm.Reply) {
+	found := q.accept(w.pages, parseAnswer(reply.Text()))
+	if found > 0 {
+		q.fruitless = 0
+		if q.limits.tokens > q.leastContext() {
+			q.lessons.share(q.limits)
+		}
+	}
+	switch {
+	case reply.CutOff && found < len(w.pages):
+		if !q.afterCutOff(reply, len(w.pages), found) {
+			q.giveUp(w, &llm.Failure{Reason: llm.Unusable, Detail: "it ran into the token limit"})
+		}
+	case found == 0:
+		if q.fruitless++; q.fruitless == fruitlessTries {
+			q.giveUp(w, &llm.Failure{Reason: llm.Unusable, Detail: "no JSON keywords for " + pageKey(w.pages[0])})
+		}
+	}
+}
+
+// accept takes the keywords for those of the pages that are open, and counts them.
+func (q *inquiry) accept(pages []int, found answer) (accepted int) {
+	for _, page := range pages {
+		if q.states[page] == unasked && found.has(page) {
+			q.states[page], q.proposed[page] = answered, found[page+1]
+			accepted++
+		}
+	}
+	return accepted
+}
+
+// putOff leaves later windows for a later round if they must be told this one's keywords.
+// A dry run goes on, to count them all.
+func (q *inquiry) putOff(w window) {
+	if q.client.DryRun() || q.independent {
+		q.pass(w.pages)
+	} else {
+		q.pass(q.open())
+	}
+}
+
+// giveUp goes on to the next window only after a content filter, which objects to this one's text.
+func (q *inquiry) giveUp(w window, cause *llm.Failure) {
+	q.failure = cause
+	if cause.Reason == llm.Filtered {
+		q.pass(w.pages)
+	} else {
+		q.pass(q.open())
+	}
+}
+
+func (q *inquiry) pass(pages []int) {
+	for _, page := range pages {
+		q.states[page] = passed
+	}
+}

@@ -1,0 +1,74 @@
+package llmlabel
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A stored reply is found by the pages that it covers, not by the request that got it. So it still
+// counts when a later run would cut other windows, and when the conversation has grown since.
+// Its tag is FIRST_LAST_HEAD_TAIL: the range of pages, a digest of all but the last, and one of the
+// last, which alone can grow. Both digests also cover the model and the prompt.
+
+func (q *inquiry) tag(first, last int) string {
+	return fmt.Sprintf("%d_%d_%s_%s", first, last, q.fingerprint(first, last), q.fingerprint(last, last+1))
+}
+
+func (q *inquiry) fingerprint(first, end int) string {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q %q\n", q.client.Model(), q.system)
+	for page := first; page < end; page++ {
+		fmt.Fprintln(hash, q.transcript.whole(page))
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:5])
+}
+
+// storedAnswer is a reply that holds for the pages from first up to end.
+type storedAnswer struct {
+	first, end int
+	reply      string
+}
+
+// reuseStored answers what it can from the cache.
+func (q *inquiry) reuseStored() error {
+	stored, err := q.client.Stored(q.job.ID)
+	var valid []storedAnswer
+	for _, s := range stored {
+		if first, end := q.covered(s.Tag); first < end {
+			valid = append(valid, storedAnswer{first, end, s.Text()})
+		}
+	}
+	// In the order of asking: a request for missing pages starts no earlier than the one that missed them.
+	slices.SortStableFunc(valid, func(a, b storedAnswer) int { return a.first - b.first })
+	open := q.open()
+	for _, s := range valid {
+		from, _ := slices.BinarySearch(open, s.first)
+		to, _ := slices.BinarySearch(open, s.end)
+		if q.accept(open[from:to], parseAnswer(s.reply)) > 0 {
+			q.client.Reused()
+		}
+	}
+	return err
+}
+
+// covered gives the pages of a tag that are still as they were.
+func (q *inquiry) covered(tag string) (first, end int) {
+	parts := strings.Split(tag, "_")
+	if len(parts) != 4 {
+		return 0, 0
+	}
+	first, _ = strconv.Atoi(parts[0])
+	last, _ := strconv.Atoi(parts[1])
+	switch {
+	case last < first || last >= len(q.job.Pages) || !slices.Contains(q.states[first:last+1], unasked):
+		return 0, 0
+	case parts[2] != q.fingerprint(first, last):
+		return 0, 0
+	case parts[3] != q.fingerprint(last, last+1):
+		return first, last
+	}
+	return first, last + 1
+}
