@@ -1,8 +1,12 @@
 package commands
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/urfave/cli/v2"
 
+	"dogear/export"
 	"dogear/internal/paging"
 	"dogear/internal/serve"
 )
@@ -34,7 +38,10 @@ func runMCP(c *cli.Context, library *paging.Library) error {
 	if c.Bool("all") {
 		return serve.Stdio(c.Context, serve.ArchiveMCP(library, version), c.App.Reader, c.App.Writer)
 	}
-	if _, err := memoryOf(c, library, id); err != nil {
+	if _, err := memoryOf(c, library, id); errors.Is(err, export.ErrUnknownConversation) {
+		// The archive's own error names other conversations, and a host may show it to this customer.
+		return fmt.Errorf("%w %q; check the id, or give --missing-ok for a first-time user", export.ErrUnknownConversation, id)
+	} else if err != nil {
 		return err
 	}
 	return serve.Stdio(c.Context, serve.ConfinedMCP(library, id, version), c.App.Reader, c.App.Writer)

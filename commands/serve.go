@@ -19,9 +19,9 @@ func serveCommand() *cli.Command {
 		Name:      "serve",
 		Usage:     "serve an HTTP API, MCP and a page for browsing",
 		ArgsUsage: "ARCHIVE",
-		Description: `The page is at /, the API's description at /openapi.json, MCP at /mcp?conversation=ID and the
-health check at /healthz. If ` + tokenVariable + ` is set, requests need it as a bearer token.
-An address other than loopback needs one.
+		Description: `The page is at /, the API's description at /openapi.json, MCP at /mcp?conversation=ID, metrics at
+/metrics and the health check at /healthz. Each request is logged to stdout as a line of JSON.
+If ` + tokenVariable + ` is set, requests need it as a bearer token. An address other than loopback needs one.
 
 Examples:
    dogear serve chats.dogear
@@ -36,7 +36,7 @@ Examples:
 }
 
 func runServe(c *cli.Context, library *paging.Library) error {
-	options := serve.Options{Token: os.Getenv(tokenVariable), Version: version}
+	options := serve.Options{Token: os.Getenv(tokenVariable), Version: version, Log: c.App.Writer}
 	listener, err := serve.Listen(c.String("listen"), options)
 	switch {
 	case errors.Is(err, serve.ErrNeedsToken):

@@ -131,7 +131,7 @@ func TestNodeClientOverStdioAndHTTP(t *testing.T) {
 
 func TestBodiesFitTheProvidersTypes(t *testing.T) {
 	archive := sampleArchive(t)
-	for _, provider := range []string{"openai", "anthropic", "gemini"} {
+	for _, provider := range []string{"openai", "responses", "anthropic", "gemini"} {
 		check := func(body string) *exec.Cmd {
 			command := exec.Command("python3", "testdata/check_bodies.py", provider)
 			command.Stdin = strings.NewReader(body)

@@ -18,6 +18,7 @@ type Format string
 // The formats of a window.
 const (
 	OpenAI    Format = "openai"
+	Responses Format = "responses"
 	Anthropic Format = "anthropic"
 	Gemini    Format = "gemini"
 	PlainText Format = "text"
@@ -25,6 +26,7 @@ const (
 
 var bodies = map[Format]func(w Window, model string) string{
 	OpenAI:    openAIBody,
+	Responses: responsesBody,
 	Anthropic: anthropicBody,
 	Gemini:    geminiBody,
 	PlainText: func(w Window, _ string) string { return w.Text() },
@@ -65,6 +67,21 @@ func openAIBody(w Window, model string) string {
 		Tools    []tool    `json:"tools"`
 		Messages []message `json:"messages"`
 	}{model, []tool{{"function", export.RecallTool()}}, []message{{"system", w.Text()}}})
+}
+
+func responsesBody(w Window, model string) string {
+	type tool struct {
+		Type string `json:"type"`
+		export.Tool
+		// Strict is true if left out, and would then make both of recall's arguments required.
+		Strict bool `json:"strict"`
+	}
+	return jsonLine(struct {
+		Model        string     `json:"model,omitempty"`
+		Tools        []tool     `json:"tools"`
+		Instructions string     `json:"instructions"`
+		Input        []struct{} `json:"input"`
+	}{model, []tool{{Type: "function", Tool: export.RecallTool()}}, w.Text(), nil})
 }
 
 // anthropicReplyTokens fills max_tokens, which Anthropic requires.

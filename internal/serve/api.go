@@ -22,19 +22,18 @@ type api struct{ library *paging.Library }
 
 func (a api) routes() map[string]endpoint {
 	return map[string]endpoint{
-		"GET /v1/conversations": a.conversations,
-		"GET /v1/bookmarks":     a.bookmarks,
-		"GET /v1/pages":         a.pages,
-		"GET /v1/context":       a.context,
-		"POST /v1/recall":       a.recall,
-		"GET /v1/search":        a.search,
+		"GET /v1/conversations": endpoint(a.conversations).taking("after", "limit"),
+		"GET /v1/bookmarks":     endpoint(a.bookmarks).taking("conversation"),
+		"GET /v1/pages":         endpoint(a.pages).taking("conversation", "missing_ok", "from", "limit"),
+		"GET /v1/context":       endpoint(a.context).taking("conversation", "missing_ok", "for", "model", "active", "budget", "ticket"),
+		"POST /v1/recall":       endpoint(a.recall).taking("conversation", "missing_ok"),
+		"GET /v1/search":        endpoint(a.search).taking("query", "conversation", "limit"),
 	}
 }
 
 func (a api) health(w http.ResponseWriter, _ *http.Request) error {
 	if _, err := a.library.Archive().Revision(); err != nil {
-		// This route needs no token, so it tells nothing more.
-		return refuse(http.StatusServiceUnavailable, "the archive cannot be read; dogear verify says why")
+		return refusal{http.StatusServiceUnavailable, unreadable}
 	}
 	return writeJSON(w, map[string]string{"status": "ok"})
 }
@@ -86,7 +85,11 @@ func (a api) memory(r *http.Request) (*paging.Memory, error) {
 	if err != nil {
 		return nil, err
 	}
-	if missingOK, _ := strconv.ParseBool(r.URL.Query().Get("missing_ok")); missingOK {
+	missingOK, err := strconv.ParseBool(cmp.Or(r.URL.Query().Get("missing_ok"), "false"))
+	if err != nil {
+		return nil, badRequest("missing_ok must be true or false")
+	}
+	if missingOK {
 		return a.library.MemoryOrEmpty(id)
 	}
 	return a.library.Memory(id)
@@ -124,10 +127,13 @@ func (a api) context(w http.ResponseWriter, r *http.Request) error {
 	limits, badLimits := paging.LimitsOf(active, budget)
 	format, badFormat := paging.ParseFormat(cmp.Or(query.Get("for"), string(paging.OpenAI)))
 	if err := cmp.Or(badActive, badBudget, badLimits, badFormat); err != nil {
-		return badRequest(err)
+		return badRequest("%v", err)
 	}
 	memory, err := a.memory(r)
 	if err != nil {
+		return err
+	}
+	if err := setJSONHeader(w, "Dogear-Reach", memory.Reach(query["ticket"])); err != nil {
 		return err
 	}
 	body, contentType := memory.Window(limits).Body(format, query.Get("model")), "application/json"
@@ -159,7 +165,10 @@ func (a api) search(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if !validQuery(query.Get("query")) {
-		return refuse(http.StatusBadRequest, "give a query of at most %d bytes, as in ?query=refund", paging.MaxQueryBytes)
+		return badRequest("give a query of at most %d bytes, as in ?query=refund", paging.MaxQueryBytes)
+	}
+	if query.Has("conversation") && query.Get("conversation") == "" {
+		return badRequest("conversation is empty; leave it out to search the whole archive")
 	}
 	hits, err := a.library.Search(r.Context(), export.Query{Text: query.Get("query"), Conversation: query.Get("conversation"), Limit: limit})
 	if err != nil {

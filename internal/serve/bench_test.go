@@ -21,8 +21,8 @@ import (
 
 const benchClients = 8
 
-// BenchmarkRecall times recalls over HTTP, with the clients in the same process. It reads the
-// archive that DOGEAR_BENCH_ARCHIVE names, or else the sample.
+// BenchmarkRecall times recalls over HTTP, with the access log going to a file and the clients in the
+// same process. It reads the archive that DOGEAR_BENCH_ARCHIVE names, or else the sample.
 func BenchmarkRecall(b *testing.B) {
 	dir := os.Getenv("DOGEAR_BENCH_ARCHIVE")
 	if dir == "" {
@@ -57,7 +57,12 @@ func benchCalls(b *testing.B, archive *export.Archive) (byConversation, byPage [
 }
 
 func benchRecall(b *testing.B, dir string, calls []benchCall, withQuery bool) {
-	server := httptest.NewServer(serve.Handler(openLibrary(b, dir), serve.Options{}))
+	log, err := os.Create(filepath.Join(b.TempDir(), "access.log"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer log.Close()
+	server := httptest.NewServer(serve.Handler(openLibrary(b, dir), serve.Options{Log: log}))
 	defer server.Close()
 	server.Client().Transport.(*http.Transport).MaxIdleConnsPerHost = benchClients
 	waits := make([]time.Duration, b.N)

@@ -1,54 +1,55 @@
 package serve
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
+	"strings"
+	"unicode/utf16"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"dogear/export"
 )
 
 // endpoint is a handler whose error becomes a JSON reply.
 type endpoint func(http.ResponseWriter, *http.Request) error
 
 func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := e(w, r); err != nil {
-		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(statusOf(err))
-		_ = writeJSON(w, map[string]string{"error": err.Error()})
+	err := e(w, r)
+	if err == nil {
+		return
 	}
+	refused := forClient(err)
+	if watched, ok := w.(*watchedReply); ok && refused.status == http.StatusInternalServerError {
+		watched.fault = err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(refused.status)
+	_ = writeJSON(w, map[string]string{"error": refused.message})
 }
 
-// refusal is an error with its own status.
-type refusal struct {
-	error
-	status int
-}
-
-func refuse(status int, format string, args ...any) error {
-	return refusal{fmt.Errorf(format, args...), status}
-}
-
-func badRequest(err error) error { return refusal{err, http.StatusBadRequest} }
-
-func statusOf(err error) int {
-	if refused, ok := errors.AsType[refusal](err); ok {
-		return refused.status
+// taking refuses a query string that the endpoint would misread: a broken one, or one with a
+// parameter that is not among names. A second value for a parameter would come from a client that
+// pasted an id into a URL unescaped, so only ticket may have one.
+func (e endpoint) taking(names ...string) endpoint {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		query, err := url.ParseQuery(r.URL.RawQuery)
+		if err != nil {
+			return badRequest("the query string is malformed; percent-encode each value")
+		}
+		for name, values := range query {
+			if !slices.Contains(names, name) {
+				return badRequest("there is no parameter %.40q; this route takes %s", name, cmp.Or(strings.Join(names, ", "), "none"))
+			}
+			if len(values) > 1 && name != "ticket" {
+				return badRequest("give one %s, percent-encoded", name)
+			}
+		}
+		return e(w, r)
 	}
-	switch {
-	case errors.Is(err, export.ErrUnknownConversation):
-		return http.StatusNotFound
-	case errors.Is(err, export.ErrNoSearchIndex):
-		return http.StatusConflict
-	case errors.As(err, new(*http.MaxBytesError)):
-		return http.StatusRequestEntityTooLarge
-	}
-	return http.StatusInternalServerError
 }
 
 func writeJSON[T any](w http.ResponseWriter, value T) error {
@@ -59,6 +60,21 @@ func writeJSON[T any](w http.ResponseWriter, value T) error {
 	return err
 }
 
+// setJSONHeader escapes all but printable ASCII, which is what every proxy and client passes unchanged.
+func setJSONHeader[T any](w http.ResponseWriter, name string, value T) error {
+	encoded, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	var ascii []byte
+	for _, unit := range utf16.Encode([]rune(string(encoded))) {
+		if unit <= '~' {
+			ascii = append(ascii, byte(unit))
+		} else {
+			ascii = fmt.Appendf(ascii, `\u%04x`, unit)
+		}
+	}
+	w.Header().Set(name, string(ascii))
+	return err
+}
+
 // write ignores failure, which means that the client has gone.
 func write(w http.ResponseWriter, contentType string, body []byte) {
 	w.Header().Set("Content-Type", contentType)
@@ -66,13 +82,12 @@ func write(w http.ResponseWriter, contentType string, body []byte) {
 }
 
 // conversationOf reads the id from the query string, since no path can hold an id such as "..".
-// A second id is refused: it would come from a client that pasted an id into a URL unescaped.
 func conversationOf(r *http.Request) (string, error) {
-	ids := r.URL.Query()["conversation"]
-	if len(ids) != 1 || ids[0] == "" {
-		return "", badRequest(errors.New("give one conversation, percent-encoded, as in ?conversation=c7"))
+	id := r.URL.Query().Get("conversation")
+	if id == "" {
+		return "", badRequest("give one conversation, percent-encoded, as in ?conversation=c7")
 	}
-	return ids[0], nil
+	return id, nil
 }
 
 // optionalInt gives nil for a parameter that is absent or empty.
@@ -82,7 +97,7 @@ func optionalInt(query url.Values, name string) (*int, error) {
 	}
 	n, err := strconv.Atoi(query.Get(name))
 	if err != nil {
-		return nil, refuse(http.StatusBadRequest, "%s must be a whole number", name)
+		return nil, badRequest("%s must be a whole number", name)
 	}
 	return &n, nil
 }
@@ -94,7 +109,7 @@ func count(query url.Values, name string, preset, most int) (int, error) {
 	case n == nil:
 		return preset, err
 	case *n < 1 || *n > most:
-		return 0, refuse(http.StatusBadRequest, "%s must be from 1 to %d", name, most)
+		return 0, badRequest("%s must be from 1 to %d", name, most)
 	}
 	return *n, nil
 }

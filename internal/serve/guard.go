@@ -2,6 +2,7 @@ package serve
 
 import (
 	"crypto/subtle"
+	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -23,10 +24,10 @@ func guarded(loopbackOnly bool, next http.Handler) endpoint {
 		// A browser's cache would outlive forget.
 		header.Set("Cache-Control", "no-store")
 		if loopbackOnly && !loopbackHost(r.Host) {
-			return refuse(http.StatusForbidden, "the Host %q is not loopback; use localhost, or start the server with a token", r.Host)
+			return refusal{http.StatusForbidden, fmt.Sprintf("the Host %q is not loopback; use localhost, or start the server with a token", r.Host)}
 		}
 		if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host && origin != "https://"+r.Host {
-			return refuse(http.StatusForbidden, "requests from the Origin %q are not allowed", origin)
+			return refusal{http.StatusForbidden, fmt.Sprintf("requests from the Origin %q are not allowed", origin)}
 		}
 		next.ServeHTTP(w, r)
 		return nil
@@ -47,7 +48,7 @@ func authorized(token string, next endpoint) endpoint {
 		scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 		if !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1 {
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			return refuse(http.StatusUnauthorized, "send the server's token in the header Authorization: Bearer TOKEN")
+			return refusal{http.StatusUnauthorized, "send the server's token in the header Authorization: Bearer TOKEN"}
 		}
 		return next(w, r)
 	}

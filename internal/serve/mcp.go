@@ -3,7 +3,6 @@ package serve
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -23,7 +22,7 @@ const (
 const mcpInstruction = export.Instruction + " Call bookmarks first to see them."
 
 // ConfinedMCP serves one conversation. Its tools take no argument that names another, and an id
-// that the archive lacks is an empty memory, since that error would name others.
+// that the archive lacks is an empty memory.
 func ConfinedMCP(library *paging.Library, id, version string) *mcp.Server {
 	server := newMCP(mcpInstruction, version)
 	for _, tool := range memoryTools() {
@@ -49,7 +48,7 @@ func ArchiveMCP(library *paging.Library, version string) *mcp.Server {
 				Conversation string `json:"conversation"`
 			}
 			if json.Unmarshal(arguments, &named) != nil || named.Conversation == "" {
-				return paging.Reply{}, errors.New("give conversation, an id as a string; search finds ids")
+				return paging.Reply{}, badRequest("give conversation, an id as a string; search finds ids")
 			}
 			memory, err := library.Memory(named.Conversation)
 			if err != nil {
@@ -105,7 +104,7 @@ func answerSearch(ctx context.Context, library *paging.Library, arguments []byte
 		Limit        uint16 `json:"limit"`
 	}
 	if json.Unmarshal(arguments, &call) != nil || !validQuery(call.Query) {
-		return paging.Reply{}, fmt.Errorf(`give arguments such as {"query": "refund", "limit": 5}, with a query of at most %d bytes`, paging.MaxQueryBytes)
+		return paging.Reply{}, badRequest(`give arguments such as {"query": "refund", "limit": 5}, with a query of at most %d bytes`, paging.MaxQueryBytes)
 	}
 	limit := min(cmp.Or(int(call.Limit), defaultHits), maxHits)
 	hits, err := library.Search(ctx, export.Query{Text: call.Query, Conversation: call.Conversation, Limit: limit})
@@ -134,7 +133,7 @@ func addTool(server *mcp.Server, tool export.Tool, answer func(context.Context, 
 	server.AddTool(described, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		reply, err := answer(ctx, request.Params.Arguments)
 		if err != nil {
-			reply = paging.Reply{Text: err.Error(), Failed: true}
+			reply = paging.Reply{Text: forClient(err).message, Failed: true}
 		}
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: reply.Text}}, IsError: reply.Failed}, nil
 	})

@@ -26,6 +26,15 @@ func (s site) connect(t *testing.T, id string) *mcp.ClientSession {
 	return connect(t, &mcp.StreamableClientTransport{Endpoint: s.URL + "/mcp?conversation=" + url.QueryEscape(id)})
 }
 
+func (s site) connectToAll(t *testing.T) *mcp.ClientSession {
+	t.Helper()
+	serverSide, clientSide := mcp.NewInMemoryTransports()
+	if _, err := serve.ArchiveMCP(s.library, "test").Connect(t.Context(), serverSide, nil); err != nil {
+		t.Fatal(err)
+	}
+	return connect(t, clientSide)
+}
+
 func wantTools(t *testing.T, session *mcp.ClientSession, want string) {
 	t.Helper()
 	var names []string
@@ -74,11 +83,7 @@ func TestMCPStaysInTheConversationOfItsURL(t *testing.T) {
 }
 
 func TestMCPOverTheWholeArchive(t *testing.T) {
-	serverSide, clientSide := mcp.NewInMemoryTransports()
-	if _, err := serve.ArchiveMCP(newSite(t, serve.Options{}).library, "test").Connect(t.Context(), serverSide, nil); err != nil {
-		t.Fatal(err)
-	}
-	session := connect(t, clientSide)
+	session := newSite(t, serve.Options{}).connectToAll(t)
 	wantTools(t, session, "bookmarks recall search")
 	wantResult(t, session, "search", `{"query": "kettle"}`, false, `Conversation "ann" [p2: `)
 	wantResult(t, session, "search", `{"query": "kettle", "limit": -1}`, true, "give arguments")
@@ -88,12 +93,13 @@ func TestMCPOverTheWholeArchive(t *testing.T) {
 }
 
 func TestStdioOutlivesLinesThatAreNoMessages(t *testing.T) {
-	const lines = "garbage\n\n{\"id\": 1\n{\"id\": 1}\n" + `{"jsonrpc": "2.0", "id": 7, "method": "ping"}`
+	const ping = `{"jsonrpc": "2.0", "id": 7, "method": "ping"}`
+	lines := strings.Join([]string{"garbage", "", `{"id": 1`, `{"id": 1}`, "[]", " [1]", "[" + ping + "," + ping + "]", ping}, "\n")
 	var out strings.Builder
 	if err := serve.Stdio(t.Context(), mcp.NewServer(&mcp.Implementation{Name: "test"}, nil), strings.NewReader(lines), &out); err != nil {
 		t.Fatal(err)
 	}
-	for part, want := range map[string]int{"-32700": 2, "-32600": 1, `"id":7,"result"`: 1, "\n": 4} {
+	for part, want := range map[string]int{"-32700": 2, "-32600": 4, `"id":7,"result"`: 1, "\n": 7} {
 		if strings.Count(out.String(), part) != want {
 			t.Errorf("want %q %d times in %s", part, want, &out)
 		}

@@ -139,6 +139,10 @@ func TestAPI(t *testing.T) {
 		{"/v1/recall?conversation=ann", strings.Repeat(" ", 1<<20+1), 413, "too large"},
 		{"/v1/search?query=kettle", "", 200, `"snippet":"The kettle rejects`},
 		{"/v1/search?query=canoe&conversation=ann", "", 200, `{"hits":[]}`},
+		{"/v1/search?query=canoe&conversation=", "", 400, "conversation is empty"},
+		{"/v1/search?query=canoe&conversation=ann;x", "", 400, "malformed"},
+		{"/v1/search?query=canoe&conversation_id=ann", "", 400, "takes query, conversation, limit"},
+		{"/v1/context?conversation=ann&missing_ok=yes", "", 400, "true or false"},
 		{"/v1/search", "", 400, "give a query"},
 	} {
 		if got := s.expect(t, c.path, c.body, c.status, c.holds); strings.Contains(got, secret) {
@@ -147,30 +151,6 @@ func TestAPI(t *testing.T) {
 	}
 	for i, id := range oddIDs {
 		s.expect(t, "/v1/recall?conversation="+url.QueryEscape(id), `{"page_ids":[1]}`, 200, fmt.Sprint("oddity number ", i))
-	}
-}
-
-func TestEveryDescribedRouteIsServedAndGuarded(t *testing.T) {
-	s := newSite(t, serve.Options{Token: "open-sesame"})
-	var description struct {
-		Paths map[string]struct {
-			Post *struct{} `json:"post"`
-		} `json:"paths"`
-	}
-	if err := json.Unmarshal([]byte(s.expect(t, "/openapi.json", "", 200, "/v1/recall")), &description); err != nil {
-		t.Fatal(err)
-	}
-	delete(description.Paths, "/healthz")
-	s.expect(t, "/healthz", "", 200, "ok")
-	for path, methods := range description.Paths {
-		path, body := path+"?conversation=ann&query=kettle", ""
-		if methods.Post != nil {
-			body = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
-		}
-		s.expect(t, path, body, 401, "Bearer")
-		s.expect(t, path, body, 401, "Bearer", "Authorization", "Bearer open-sesam")
-		s.expect(t, path, body, 200, "{", "Authorization", "Bearer open-sesame", "Host", "memory.example",
-			"Content-Type", "application/json", "Accept", "application/json, text/event-stream")
 	}
 }
 

@@ -1,6 +1,7 @@
 // Package serve puts an archive within reach of other programs: MCP over stdio or HTTP, a JSON API
 // and a page for browsing. It never writes to the archive, answers each request from the latest
-// commit, and gives out chat text only as its paging.Library masks it.
+// commit, and gives out chat text only as its paging.Library masks it. No error that a client
+// sees names a path or another conversation.
 package serve
 
 import (
@@ -8,6 +9,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"time"
@@ -32,10 +34,12 @@ var ErrNeedsToken = errors.New("an address other than loopback needs a bearer to
 
 // Options sets up a server.
 type Options struct {
-	// Token, if set, must come with every request for the archive's content.
+	// Token, if set, must come with every request for the archive's content or the metrics.
 	Token string
 	// Version is dogear's, as MCP clients see it.
 	Version string
+	// Log, if set, gets a line of JSON for each request.
+	Log io.Writer
 }
 
 // Listen opens address, which must be on loopback unless there is a token.
@@ -68,18 +72,19 @@ func Run(ctx context.Context, listener net.Listener, handler http.Handler) error
 	return nil
 }
 
-// Handler serves the API, MCP and the page.
+// Handler serves the API, MCP, the metrics and the page.
 func Handler(library *paging.Library, o Options) http.Handler {
-	mux, a := http.NewServeMux(), api{library}
+	mux, a, observer := http.NewServeMux(), api{library}, newObserver(o.Log)
 	for pattern, answer := range a.routes() {
 		mux.Handle(pattern, authorized(o.Token, answer))
 	}
-	mux.Handle("/mcp", authorized(o.Token, mcpEndpoint(library, o.Version)))
-	mux.Handle("GET /healthz", endpoint(a.health))
+	mux.Handle("/mcp", authorized(o.Token, mcpEndpoint(library, o.Version).taking("conversation")))
+	mux.Handle("GET /metrics", authorized(o.Token, endpoint(observer.metrics).taking()))
+	mux.Handle("GET /healthz", endpoint(a.health).taking())
 	mux.Handle("GET /{$}", asset("page/index.html"))
 	mux.Handle("GET /openapi.json", asset("openapi.json"))
 	mux.Handle("GET /page/", http.FileServerFS(assets))
-	return guarded(o.Token == "", http.MaxBytesHandler(mux, maxBodyBytes))
+	return http.MaxBytesHandler(observer.watch(mux, guarded(o.Token == "", mux)), maxBodyBytes)
 }
 
 func asset(name string) http.HandlerFunc {

@@ -65,12 +65,18 @@ func (r *messageReader) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// problemOf gives the JSON-RPC error for a line, or nothing for a message or a batch.
+// problemOf gives the JSON-RPC error for a line, or nothing for a message. Batches left MCP in its
+// version 2025-06-18, and the SDK ends the session on most of them.
 func problemOf(line []byte) string {
-	if !json.Valid(line) {
+	switch {
+	case len(line) >= mcp.DefaultMaxLineLength:
+		return `{"code":-32600,"message":"the line is too long"}`
+	case !json.Valid(line):
 		return `{"code":-32700,"message":"the line is not JSON; send one message a line"}`
+	case line[0] == '[':
+		return `{"code":-32600,"message":"batches are not supported; send one message a line"}`
 	}
-	if _, err := jsonrpc.DecodeMessage(line); err != nil && line[0] != '[' {
+	if _, err := jsonrpc.DecodeMessage(line); err != nil {
 		return `{"code":-32600,"message":"the line is not a JSON-RPC 2.0 message"}`
 	}
 	return ""

@@ -1,6 +1,6 @@
 """Check a body from `dogear context`, read from stdin, against its provider's own SDK types.
 
-usage: python3 check_bodies.py openai|anthropic|gemini
+usage: python3 check_bodies.py openai|responses|anthropic|gemini
 """
 import json
 import sys
@@ -18,8 +18,8 @@ def plain(value):
     return [plain(item) for item in value] if isinstance(value, (list, Iterator)) else value
 
 
-def check_typed_dict(params, body):
-    body["messages"].append(LIVE)
+def check_typed_dict(params, body, messages="messages"):
+    body[messages].append(LIVE)
     adapter = TypeAdapter(params)
     # Validation drops unknown keys, so a misspelt one shows as a difference.
     assert plain(adapter.validate_python(body)) == body, "the body has keys that the SDK does not know"
@@ -29,6 +29,12 @@ def openai(body):
     from openai.types.chat.completion_create_params import CompletionCreateParamsNonStreaming
 
     check_typed_dict(CompletionCreateParamsNonStreaming, body)
+
+
+def responses(body):
+    from openai.types.responses.response_create_params import ResponseCreateParamsNonStreaming
+
+    check_typed_dict(ResponseCreateParamsNonStreaming, body, "input")
 
 
 def anthropic(body):
@@ -46,4 +52,4 @@ def gemini(body):
     assert config.system_instruction.parts[0].text
 
 
-{"openai": openai, "anthropic": anthropic, "gemini": gemini}[sys.argv[1]](json.load(sys.stdin))
+{"openai": openai, "responses": responses, "anthropic": anthropic, "gemini": gemini}[sys.argv[1]](json.load(sys.stdin))
