@@ -57,7 +57,7 @@ func TestToolCallGoesBackWholeAlsoFromTheCache(t *testing.T) {
 		function  = `"function":{"name":"recall","arguments":"{}"}`
 	)
 	echoed := `"reasoning_content":"` + strings.ReplaceAll(testKey, "-", `\u002d`) + `"`
-	server := llmtest.New(t, func(call llmtest.Call) llmtest.Response {
+	server := llmtest.New(t, func(llmtest.Call) llmtest.Response {
 		return llmtest.Message(`{"content":null,` + details + `,` + echoed + `,"tool_calls":[{` + function + `,` + signature + `}]}`)
 	})
 	config := Config{BaseURL: server.URL, CacheDir: t.TempDir()}
