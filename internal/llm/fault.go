@@ -83,7 +83,7 @@ func (e *serverError) mentions(phrases ...string) bool {
 func (e *serverError) remedy() string {
 	switch {
 	case e.spent():
-		return "says that the quota or budget is used up; raise it and run the same command again"
+		return "says that the quota is used up; raise it, or the budget, and run the same command again"
 	case e.mentions("model_not_found", "deploymentnotfound", "invalid model", "unknown model", "not a valid model"),
 		e.status == http.StatusNotFound && e.mentions("model"):
 		return "does not know this model; check --model"
