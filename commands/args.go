@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-
-	"dogear/export"
 )
 
 const completionFlag = "--generate-bash-completion"
@@ -55,19 +53,4 @@ func needArgs(c *cli.Context, least, most int) error {
 		return usagef("usage: dogear %s %s", c.Command.Name, c.Command.ArgsUsage)
 	}
 	return nil
-}
-
-// withArchive makes the action of a command whose first argument is an archive to read.
-func withArchive(least, most int, action func(*cli.Context, *export.Archive) error) cli.ActionFunc {
-	return func(c *cli.Context) error {
-		if err := needArgs(c, least, most); err != nil {
-			return err
-		}
-		archive, err := export.Open(c.Args().First())
-		if err != nil {
-			return err
-		}
-		defer archive.Close()
-		return action(c, archive)
-	}
 }

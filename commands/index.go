@@ -30,6 +30,9 @@ func indexCommand() *cli.Command {
 		&cli.StringFlag{Name: "common-from", Usage: "take the corpus's common words from `ARCHIVE`"},
 		switchFlag("common-only", "learn the corpus's common words for --common-from, and index nothing"),
 		switchFlag("dry-run", "show what was detected, counts, some bookmarks and the LLM tokens needed; write and send nothing"),
+		&cli.StringSliceFlag{Name: "keep", Category: "Input:", Usage: "keep these `FIELDS`, such as brand,status, as attributes of the pages"},
+		&cli.IntFlag{Name: "sample", DefaultText: "all", Usage: "index only about `N` pages, in whole conversations spread over the input"},
+		waitFlag(),
 		jsonFlag(),
 	}
 	return &cli.Command{
@@ -82,7 +85,7 @@ func indexOptions(c *cli.Context) (o pipeline.Options, err error) {
 	o = pipeline.Options{
 		Inputs: c.Args().Slice(), Archive: c.String("output"), Stdin: c.App.Reader, Workers: c.Int("workers"),
 		Replace: c.Bool("replace"), CommonFrom: c.String("common-from"), CommonOnly: c.Bool("common-only"),
-		DryRun: c.Bool("dry-run"), Labelling: labellingOptions(c),
+		DryRun: c.Bool("dry-run"), Labelling: labellingOptions(c), Sample: c.Int("sample"), Access: accessOf(c),
 	}
 	if o.Archive == "" && !o.DryRun {
 		return o, usagef("name the archive to write with -o, as in: dogear index chats.jsonl -o chats.dogear")
@@ -108,7 +111,7 @@ func indexOptions(c *cli.Context) (o pipeline.Options, err error) {
 func choose(c *cli.Context, input ingest.Options, o *export.Options) {
 	for flag, option := range map[string]*string{
 		"strategy": &o.Strategy, "pages": &o.Pages, "search": &o.Search, "model": &o.Model, "instructions": &o.Instructions,
-		"group-by": &o.GroupBy, "time-format": &o.TimeFormat, "timezone": &o.Timezone,
+		"group-by": &o.GroupBy, "time-format": &o.TimeFormat, "timezone": &o.Timezone, "source": &o.Source,
 	} {
 		if c.IsSet(flag) {
 			*option = c.String(flag)
@@ -122,6 +125,12 @@ func choose(c *cli.Context, input ingest.Options, o *export.Options) {
 	}
 	if c.IsSet("include") {
 		o.Private, o.System = input.Private, input.System
+	}
+	if c.IsSet("keep") {
+		o.Keep = listed(c.StringSlice("keep"))
+	}
+	if c.IsSet("where") {
+		o.Where = input.Where
 	}
 	if c.IsSet("field") {
 		o.Fields = input.Fields

@@ -36,6 +36,7 @@ func runInfo(c *cli.Context, archive *export.Archive) error {
 	}
 	r.add("bookmarks", saving(info.Counts))
 	r.add("options", info.Options.String())
+	r.add("run", fmt.Sprint(info.Run))
 	r.add("shard", info.Shard)
 	r.add("files", fmt.Sprintf("%s bytes in %s, format %d", number(int(info.DiskBytes)), count(info.Parts, "part"), info.FormatVersion))
 	if info.FallbackPages > 0 {

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -15,7 +16,11 @@ func inputFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "field", Category: category,
 			Usage: "name a field that is not detected, as `ROLE=PATH`; the roles are " + strings.Join(ingest.FieldRoles(), ", ")},
 		&cli.StringFlag{Name: "group-by", Category: category,
-			Usage: "join conversations that share the field at `PATH`, such as a customer's tickets, into one history"},
+			Usage: "join the tickets that share these `FIELDS`, such as customer_id or brand,customer_id, into one history"},
+		&cli.StringSliceFlag{Name: "where", Category: category,
+			Usage: "read only records whose field is as `FIELD=VALUE` says; may be repeated"},
+		&cli.StringFlag{Name: "source", Category: category, DefaultText: "detected",
+			Usage: "the `NAME` of the product that wrote the files"},
 		&cli.StringFlag{Name: "encoding", Category: category, DefaultText: "utf-8",
 			Usage: "the `ENCODING` of text files that have no byte-order mark"},
 		&cli.StringFlag{Name: "time-format", Category: category, DefaultText: "detected",
@@ -34,15 +39,16 @@ func inputOptions(c *cli.Context) (ingest.Options, error) {
 		Encoding:   c.String("encoding"),
 		TimeFormat: c.String("time-format"),
 		Timezone:   c.String("timezone"),
+		Source:     c.String("source"),
+		Where:      slices.DeleteFunc(c.StringSlice("where"), func(s string) bool { return s == "" }),
 		Stdin:      c.App.Reader,
 	}
 	var err error
 	if o.Fields, err = fieldPaths(c.StringSlice("field")); err != nil {
 		return o, err
 	}
-	for kind := range strings.SplitSeq(strings.Join(c.StringSlice("include"), ","), ",") {
-		switch strings.TrimSpace(kind) {
-		case "":
+	for _, kind := range listed(c.StringSlice("include")) {
+		switch kind {
 		case "private":
 			o.Private = true
 		case "system":
@@ -55,6 +61,16 @@ func inputOptions(c *cli.Context) (ingest.Options, error) {
 		return o, usageError{err}
 	}
 	return o, nil
+}
+
+// listed gives the items of a flag that may be repeated and may list several with commas.
+func listed(values []string) (items []string) {
+	for item := range strings.SplitSeq(strings.Join(values, ","), ",") {
+		if item = strings.TrimSpace(item); item != "" && !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	return items
 }
 
 func fieldPaths(flags []string) (map[string]string, error) {

@@ -2,11 +2,11 @@ package commands
 
 import (
 	"fmt"
+	"runtime"
 
 	"github.com/urfave/cli/v2"
 
-	"dogear/export"
-	"dogear/internal/disk"
+	"dogear/export/merge"
 )
 
 func mergeCommand() *cli.Command {
@@ -18,7 +18,7 @@ func mergeCommand() *cli.Command {
    dogear index logs/ --shard 0/2 -o shard-0
    dogear index logs/ --shard 1/2 -o shard-1
    dogear merge shard-0 shard-1 -o chats.dogear`,
-		Flags:  []cli.Flag{outputFlag(), jsonFlag()},
+		Flags:  []cli.Flag{outputFlag(), waitFlag(), jsonFlag()},
 		Action: runMerge,
 	}
 }
@@ -31,7 +31,8 @@ func runMerge(c *cli.Context) error {
 	if dir == "" {
 		return usagef("name the archive to write with -o")
 	}
-	merged, err := export.Merge(c.Context, c.Args().Slice(), dir, disk.FS{})
+	defer budgetMemory(runtime.GOMAXPROCS(0))()
+	merged, err := merge.Run(c.Context, c.Args().Slice(), dir, accessOf(c))
 	switch {
 	case err != nil:
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"dogear/bookmarkgen"
 	"dogear/export"
+	"dogear/internal/search"
 )
 
 func searchCommand() *cli.Command {
@@ -20,10 +21,12 @@ func searchCommand() *cli.Command {
 
 Examples:
    dogear search chats.dogear "peanut allergy"
+   dogear search chats.dogear refund --where brand=Pagely
    dogear search chats.dogear refund --conversation c7 --json`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "conversation", Usage: "search only the conversation with this `ID`"},
-			&cli.IntFlag{Name: "limit", Value: export.DefaultLimit, Usage: "at most `N` pages"},
+			&cli.IntFlag{Name: "limit", Value: search.DefaultLimit, Usage: "at most `N` pages"},
+			whereFlag(),
 			jsonFlag(),
 		},
 		Action: withArchive(2, unlimited, runSearch),
@@ -31,7 +34,7 @@ Examples:
 }
 
 func runSearch(c *cli.Context, archive *export.Archive) error {
-	query := export.Query{Text: strings.Join(c.Args().Tail(), " "), Conversation: c.String("conversation"), Limit: c.Int("limit")}
+	query := search.Query{Text: strings.Join(c.Args().Tail(), " "), Conversation: c.String("conversation"), Limit: c.Int("limit")}
 	switch {
 	case strings.TrimSpace(query.Text) == "":
 		return usagef("the query is empty")
@@ -40,13 +43,17 @@ func runSearch(c *cli.Context, archive *export.Archive) error {
 	case c.IsSet("conversation") && query.Conversation == "":
 		return usagef("--conversation is empty; leave it out to search every conversation")
 	}
-	hits, err := archive.Search(c.Context, query)
+	var err error
+	if query.Where, err = whereOf(c, archive); err != nil {
+		return err
+	}
+	hits, err := search.Archive(c.Context, archive, query)
 	if err == nil && len(hits) == 0 {
 		fmt.Fprintln(c.App.ErrWriter, "no page matches")
 	}
 	show := printHit
 	if c.Bool("json") {
-		show = printJSON[export.Hit]
+		show = printJSON[search.Hit]
 	}
 	for i := 0; i < len(hits) && err == nil; i++ {
 		err = show(c.App.Writer, hits[i])
@@ -54,7 +61,7 @@ func runSearch(c *cli.Context, archive *export.Archive) error {
 	return err
 }
 
-func printHit(w io.Writer, hit export.Hit) error {
+func printHit(w io.Writer, hit search.Hit) error {
 	_, err := fmt.Fprintf(w, "%s %s\n    %s\n",
 		oneLine(hit.ConversationID), oneLine(bookmarkgen.Render(hit.Number, hit.Keywords)), oneLine(hit.Snippet))
 	return err

@@ -85,10 +85,15 @@ func printSummary(w io.Writer, archive string, s pipeline.Summary) error {
 	if more := len(s.Shapes) - shownShapes; more > 0 {
 		r.add("detected", "and "+number(more)+" more, which --json lists")
 	}
+	r.add("source", sources(s.Sources))
 	r.add("read", count(s.Records, "record"))
 	r.add("changes", cmp.Or(byReason(map[string]int{
-		"added": s.Added, "grown": s.Grown, "replaced": s.Replaced, "unchanged": s.Unchanged, "relabelled": s.Relabelled,
+		"added": s.Added, "grown": s.Grown, "replaced": s.Replaced, "updated": s.Updated, "removed": s.Removed,
+		"unchanged": s.Unchanged, "relabelled": s.Relabelled,
 	}), "none"))
+	if s.Moved > 0 {
+		r.add("moved", count(s.Moved, "ticket")+" to another history")
+	}
 	r.add("skipped", byReason(s.Skipped))
 	r.add("rejected", byReason(s.RejectedBy))
 	r.add("rejects in", s.RejectsFile)
@@ -104,6 +109,14 @@ func printSummary(w io.Writer, archive string, s pipeline.Summary) error {
 		fmt.Fprintf(&r, "\n%s\n  %s\n", oneLine(example.ConversationID), strings.Join(example.Bookmarks, "\n  "))
 	}
 	return r.print(w)
+}
+
+func sources(files map[string]int) string {
+	var named []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		named = append(named, name+" ("+count(files[name], "file")+")")
+	}
+	return strings.Join(named, ", ")
 }
 
 // printRejects names the files that were passed over and the first records that were rejected.

@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"dogear/export"
-	"dogear/internal/disk"
+	"dogear/export/verify"
 )
 
 func verifyCommand() *cli.Command {
@@ -28,11 +28,11 @@ func runVerify(c *cli.Context) (err error) {
 		return err
 	}
 	dir := c.Args().First()
-	var found export.Report
+	var found verify.Report
 	if c.Bool("repair") {
-		found, err = export.Repair(c.Context, dir, disk.FS{})
+		found, err = verify.Repair(c.Context, dir, export.Access{})
 	} else {
-		found, err = export.Verify(c.Context, dir)
+		found, err = verify.Run(c.Context, dir)
 	}
 	if err != nil {
 		return err
@@ -46,13 +46,13 @@ func runVerify(c *cli.Context) (err error) {
 		return err
 	}
 	remedy := "dogear verify --repair rebuilds the rest from the pages"
-	if slices.ContainsFunc(found.Problems, func(p export.Problem) bool { return !p.Derived }) {
+	if slices.ContainsFunc(found.Problems, func(p verify.Problem) bool { return !p.Derived }) {
 		remedy = "not all can be rebuilt: restore from a backup, or index the input into a new archive"
 	}
 	return fmt.Errorf("%s is damaged (%s in all); %s", filepath.Join(dir, found.Problems[0].File), count(len(found.Problems), "problem"), remedy)
 }
 
-func printVerified(w io.Writer, dir string, found export.Report) error {
+func printVerified(w io.Writer, dir string, found verify.Report) error {
 	var r report
 	if found.OK {
 		fmt.Fprintf(&r, "%s is sound: %s, %s\n", dir, count(found.Files, "file"), holdings(found.Counts))

@@ -2,20 +2,15 @@ package export
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 )
 
 // Archive reads an archive. It is safe for concurrent use, and each call sees the latest commit.
 type Archive struct {
-	dir      string
-	decoders sync.Pool
+	dir string
 
 	mu     sync.Mutex
 	latest *View
@@ -23,11 +18,12 @@ type Archive struct {
 
 // View is one committed state of an archive.
 type View struct {
-	// Manifest must not be changed.
+	// These must not be changed.
+	Dir      string
 	Manifest *Manifest
-	dir      string
-	parts    []*partReader
-	users    atomic.Int32
+	Parts    []*PartReader
+
+	users atomic.Int32
 	// seen is the manifest file as it was before it was read.
 	seen os.FileInfo
 }
@@ -77,22 +73,22 @@ func unchanged(a, b os.FileInfo) bool {
 
 // replaceView makes m the latest view, keeping the readers of the parts that stay.
 func (a *Archive) replaceView(m *Manifest, seen os.FileInfo) {
-	view := &View{Manifest: m, dir: a.dir, seen: seen}
+	view := &View{Manifest: m, Dir: a.dir, seen: seen}
 	view.users.Add(1)
-	open := map[Part]*partReader{}
+	open := map[Part]*PartReader{}
 	if a.latest != nil {
 		defer a.latest.Close()
-		for _, p := range a.latest.parts {
+		for _, p := range a.latest.Parts {
 			open[p.Part] = p
 		}
 	}
 	for _, part := range m.Parts {
 		p := open[part]
 		if p == nil {
-			p = newPartReader(a.dir, m, part, &a.decoders)
+			p = newPartReader(a.dir, m, part)
 		}
 		p.users.Add(1)
-		view.parts = append(view.parts, p)
+		view.Parts = append(view.Parts, p)
 	}
 	a.latest = view
 }
@@ -100,14 +96,14 @@ func (a *Archive) replaceView(m *Manifest, seen os.FileInfo) {
 // Close gives the view up.
 func (v *View) Close() {
 	if v.users.Add(-1) == 0 {
-		for _, p := range v.parts {
+		for _, p := range v.Parts {
 			p.release()
 		}
 	}
 }
 
-// reading calls read on the latest view, and again if it failed while a commit took its files away.
-func reading[T any](a *Archive, read func(*View) (T, error)) (result T, err error) {
+// Read calls read on the latest view, and again if it failed while a commit took its files away.
+func Read[T any](a *Archive, read func(*View) (T, error)) (result T, err error) {
 	failed := ""
 	for {
 		view, openErr := a.acquire(failed != "")
@@ -130,8 +126,8 @@ func reading[T any](a *Archive, read func(*View) (T, error)) (result T, err erro
 
 // View returns the latest state with its files open, so that it stays whole through later commits.
 func (a *Archive) View() (*View, error) {
-	return reading(a, func(v *View) (*View, error) {
-		for _, p := range v.parts {
+	return Read(a, func(v *View) (*View, error) {
+		for _, p := range v.Parts {
 			if err := p.pin(); err != nil {
 				return nil, err
 			}
@@ -148,91 +144,20 @@ func OpenView(dir string) (*View, error) {
 	return a.View()
 }
 
-// openLazily returns the latest state without opening its files, for a caller that holds the lock
+// OpenLazily returns the latest state without opening its files, for a caller that holds the lock
 // or expects damage.
-func openLazily(dir string) (*View, error) {
+func OpenLazily(dir string) (*View, error) {
 	a := &Archive{dir: dir}
 	defer a.Close()
 	return a.acquire(true)
 }
 
+// Options gives the options that the archive was last written with.
+func (a *Archive) Options() (Options, error) {
+	return Read(a, func(v *View) (Options, error) { return v.Manifest.Options, nil })
+}
+
 // Revision changes with each commit.
 func (a *Archive) Revision() (string, error) {
-	return reading(a, func(v *View) (string, error) { return v.Manifest.Checksum, nil })
-}
-
-// finding calls read with a conversation's card. One damaged catalog hides no conversation of another.
-func finding[T any](a *Archive, id string, read func(*partReader, card) (T, error)) (T, error) {
-	key := KeyOf(id)
-	return reading(a, func(v *View) (none T, failure error) {
-		for _, p := range v.parts {
-			cards, err := p.find(key)
-			if err != nil {
-				failure = err
-			} else if len(cards) > 0 && cards[0].kind == conversationCard {
-				return read(p, cards[0])
-			}
-		}
-		if failure != nil {
-			return none, failure
-		}
-		return none, v.unknown(id)
-	})
-}
-
-// unknown explains what the archive has instead of id.
-func (v *View) unknown(id string) error {
-	const examples = 5
-	var ids []string
-	if history, _ := v.HistoryWith(id); history != "" {
-		return fmt.Errorf("%w %q in %s: that is a ticket in the history %q", ErrUnknownConversation, id, v.dir, history)
-	}
-	if len(v.parts) > 0 {
-		list, _ := v.parts[0].inOrder()
-		for _, s := range list[:min(examples, len(list))] {
-			if line, err := s.line(); err == nil {
-				ids = append(ids, strconv.Quote(line.ConversationID))
-			}
-		}
-	}
-	if len(ids) == 0 {
-		return fmt.Errorf("%w %q in %s, which is empty", ErrUnknownConversation, id, v.dir)
-	}
-	return fmt.Errorf("%w %q in %s; it has %d, such as %s (dogear bookmarks lists them all)",
-		ErrUnknownConversation, id, v.dir, v.Manifest.Totals().Conversations, strings.Join(ids, ", "))
-}
-
-// Bookmarks returns the bookmarks of a conversation.
-func (a *Archive) Bookmarks(id string) (Line, error) {
-	return finding(a, id, (*partReader).line)
-}
-
-// Conversation returns every page of a conversation.
-func (a *Archive) Conversation(id string) ([]Page, error) {
-	return finding(a, id, func(p *partReader, c card) ([]Page, error) { return p.pages(c, 0, int(c.pages), nil) })
-}
-
-// Pages returns the pages with the given numbers, in that order.
-func (a *Archive) Pages(id string, numbers []int) ([]Page, error) {
-	return finding(a, id, func(p *partReader, c card) ([]Page, error) {
-		byNumber, ahead := map[int]Page{}, new(cursor)
-		if len(numbers) == 1 {
-			ahead = nil
-		}
-		for _, n := range slices.Sorted(slices.Values(numbers)) {
-			if n < 1 || n > int(c.pages) {
-				return nil, fmt.Errorf("%w p%d in conversation %q, which has p1 to p%d", ErrUnknownPage, n, id, c.pages)
-			}
-			read, err := p.pages(c, n-1, n, ahead)
-			if err != nil {
-				return nil, err
-			}
-			byNumber[n] = read[0]
-		}
-		pages := make([]Page, len(numbers))
-		for i, n := range numbers {
-			pages[i] = byNumber[n]
-		}
-		return pages, nil
-	})
+	return Read(a, func(v *View) (string, error) { return v.Manifest.Checksum, nil })
 }

@@ -1,13 +1,13 @@
 package export
 
 import (
-	"context"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"dogear/internal/disk"
@@ -16,24 +16,19 @@ import (
 // Change is what one commit does.
 type Change struct {
 	Add []*Staged
-	// Drop are conversations that leave their parts, because Add holds them anew.
-	Drop []Stored
+	// Retire names the parts that leave.
+	Retire []string
 	// Notes replaces notes. A zero value removes one.
 	Notes map[Note]StagedNote
 	// Edit, if set, changes the manifest's other fields.
 	Edit func(*Manifest)
-	// retire names the families that leave whole.
-	retire []string
 }
 
 // Commit makes a change, whole or not at all: it moves the staged files in, swaps the manifest,
 // and deletes the files that are no longer needed. A change that changes nothing writes nothing.
-func (w *Writer) Commit(ctx context.Context, change Change) error {
+func (w *Writer) Commit(change Change) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if err := w.rewriteParts(ctx, &change); err != nil {
-		return err
-	}
 	next, staged := w.manifest.with(change)
 	if err := w.moveIn(staged); err != nil {
 		return err
@@ -47,36 +42,32 @@ func (w *Writer) Commit(ctx context.Context, change Change) error {
 // with returns the manifest after a change, and the files that it adds.
 func (m *Manifest) with(change Change) (*Manifest, []stagedFile) {
 	next := *m
-	next.Parts = slices.DeleteFunc(slices.Clone(m.Parts), func(p Part) bool { return slices.Contains(change.retire, p.Family) })
+	next.Parts = slices.DeleteFunc(slices.Clone(m.Parts), func(p Part) bool { return slices.Contains(change.Retire, p.Name) })
+	next.Files = nil
+	for _, part := range next.Parts {
+		next.Files = append(next.Files, m.FilesOf(part)...)
+	}
 	var staged []stagedFile
 	for _, part := range change.Add {
 		next.Parts, staged = append(next.Parts, part.Part), append(staged, part.files...)
 	}
 	next.Notes = map[Note]string{}
-	maps.Copy(next.Notes, m.Notes)
-	for note, file := range change.Notes {
-		if delete(next.Notes, note); file.at != "" {
-			next.Notes[note] = file.Path
-			if file.Path != m.Notes[note] {
-				staged = append(staged, stagedFile(file))
-			}
+	for note, path := range m.Notes {
+		if file, changed := change.Notes[note]; !changed || file.Path == path {
+			next.Notes[note], next.Files = path, append(next.Files, m.File(path))
 		}
 	}
+	for note, file := range change.Notes {
+		if file.at != "" && file.Path != m.Notes[note] {
+			next.Notes[note], staged = file.Path, append(staged, stagedFile(file))
+		}
+	}
+	for _, file := range staged {
+		next.Files = append(next.Files, file.File)
+	}
+	slices.SortFunc(next.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	if change.Edit != nil {
 		change.Edit(&next)
-	}
-
-	added := map[string]File{}
-	for _, file := range staged {
-		added[file.Path] = file.File
-	}
-	next.Files = nil
-	for _, path := range next.paths() {
-		file, isNew := added[path]
-		if !isNew {
-			file = m.file(path)
-		}
-		next.Files = append(next.Files, file)
 	}
 	return &next, staged
 }
@@ -106,7 +97,6 @@ func (w *Writer) syncAll(dirs map[string]bool) error {
 }
 
 func (w *Writer) publish(next *Manifest) error {
-	next.Instruction, next.Tool = Instruction, RecallTool()
 	data, err := next.encode()
 	if err != nil {
 		return err
@@ -125,18 +115,22 @@ func (w *Writer) publish(next *Manifest) error {
 }
 
 // ownedDirs lists the folders that hold the manifest's files.
-func ownedDirs() []string { return []string{pagesDir, bookmarksDir, catalogDir, searchDir, notesDir} }
+func ownedDirs() []string {
+	return []string{pagesDir, bookmarksDir, catalogDir, searchDir, wordsDir, notesDir}
+}
 
 // ownName matches the names that a writer gives. Other files are never deleted.
 var ownName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^([a-z]+-)?[0-9a-f]{12}(\.(parquet|jsonl|json|bin))?$`)
 })
 
-// leftovers lists what a writer made in the archive's folders and the manifest does not name.
-func (m *Manifest) leftovers(dir string) (paths []string) {
+// Leftovers lists what a writer made in the archive's folders and the manifest does not name.
+func (m *Manifest) Leftovers(dir string) (paths []string) {
 	needed := map[string]bool{}
 	for _, file := range m.Files {
-		needed[file.Path], needed[path.Dir(file.Path)] = true, true
+		for name := file.Path; name != "."; name = path.Dir(name) {
+			needed[name] = true
+		}
 	}
 	for _, owned := range ownedDirs() {
 		entries, _ := os.ReadDir(filepath.Join(dir, owned)) // a missing folder has none
@@ -149,11 +143,11 @@ func (m *Manifest) leftovers(dir string) (paths []string) {
 	return paths
 }
 
-func (w *Writer) sweep() error { return w.remove(w.manifest.leftovers(w.dir)) }
+func (w *Writer) sweep() error { return w.remove(w.manifest.Leftovers(w.dir)) }
 
 // tidy is sweep when nothing is being staged.
 func (w *Writer) tidy() error {
-	paths := w.manifest.leftovers(w.dir)
+	paths := w.manifest.Leftovers(w.dir)
 	for _, name := range []string{stagingDir, manifestFile + disk.TempSuffix} {
 		if exists(filepath.Join(w.dir, name)) {
 			paths = append(paths, name)

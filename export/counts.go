@@ -30,8 +30,8 @@ func (c *Counts) Add(other Counts, sign int) {
 }
 
 // Counts measures the conversation.
-func (c *Labelled) Counts() Counts {
-	total := Counts{Conversations: 1}
+func (c *Conversation) Counts() Counts {
+	total := Counts{Conversations: min(len(c.Pages), 1)}
 	for i, page := range c.Pages {
 		total.Add(pageCounts(page.Turns, c.Bookmarks[i].Keywords), 1)
 		if c.Bookmarks[i].Fallback {
@@ -56,5 +56,5 @@ func pageCounts(turns []ingest.Turn, keywords []string) Counts {
 	return page
 }
 
-// weight is about the memory that the conversations take in a Builder.
-func (c Counts) weight() int { return c.Bytes + 8*c.Turns + 200*c.Pages + 200*c.Conversations }
+// Weight is about the memory that the conversations take in a Builder.
+func (c Counts) Weight() int { return c.Bytes + 8*c.Turns + 200*c.Pages + 200*c.Conversations }

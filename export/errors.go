@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime/debug"
 )
 
 // Errors that callers tell apart with errors.Is.
@@ -12,11 +11,24 @@ var (
 	ErrNotArchive          = errors.New("not a dogear archive")
 	ErrUnknownConversation = errors.New("no conversation")
 	ErrUnknownPage         = errors.New("no page")
-	ErrNoSearchIndex       = errors.New("no search index")
 	ErrLocked              = errors.New("another dogear is writing to it")
 )
 
-var errChecksum = errors.New("its checksum does not match")
+var (
+	errChecksum  = errors.New("its checksum does not match")
+	errMisplaced = errors.New("it does not match the part's other files")
+	errNotLocal  = errors.New("not a folder")
+)
+
+// UnknownConversationError is an ErrUnknownConversation. It names no other conversation;
+// Archive.Hint does, for a person who may see them all.
+type UnknownConversationError struct{ Archive, ID string }
+
+func (e *UnknownConversationError) Error() string {
+	return fmt.Sprintf("%v %q in %s", ErrUnknownConversation, e.ID, e.Archive)
+}
+
+func (e *UnknownConversationError) Unwrap() error { return ErrUnknownConversation }
 
 // DamageError names a file that is missing or is not as it was written.
 type DamageError struct {
@@ -32,20 +44,10 @@ func (e *DamageError) Error() string {
 
 func (e *DamageError) Unwrap() error { return e.Cause }
 
-func damaged(dir, path string, cause error) error {
+// Damaged gives a DamageError, or nil if there is no cause.
+func Damaged(dir, path string, cause error) error {
 	if cause == nil {
 		return nil
 	}
 	return &DamageError{dir, path, cause}
-}
-
-// guarded runs a library's reader, which may panic or fault on a damaged file.
-func guarded(read func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("it cannot be decoded (%v)", p)
-		}
-	}()
-	return read()
 }

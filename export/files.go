@@ -91,14 +91,17 @@ func (f File) check(dir string, fill func(io.Writer) error) error {
 	case got.SHA256 != f.SHA256:
 		err = errChecksum
 	}
-	return damaged(dir, f.Path, err)
+	return Damaged(dir, f.Path, err)
 }
 
-// read returns the file's content, checked.
-func (f File) read(dir string) ([]byte, error) {
+// Check compares the file of the archive in dir with its size and hash.
+func (f File) Check(dir string) error { return f.check(dir, from(dir, f.Path)) }
+
+// Read returns the file's content, checked.
+func (f File) Read(dir string) ([]byte, error) {
 	data, err := readFile(dir, f.Path)
 	if err != nil {
-		return nil, damaged(dir, f.Path, err)
+		return nil, Damaged(dir, f.Path, err)
 	}
 	return data, f.check(dir, holding(data))
 }

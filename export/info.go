@@ -4,9 +4,11 @@ package export
 type Info struct {
 	FormatVersion int `json:"format_version"`
 	// Finished is false while a run is under way, and after one that was stopped.
-	Finished bool    `json:"finished"`
-	Options  Options `json:"options"`
-	Shard    string  `json:"shard,omitzero"`
+	Finished bool `json:"finished"`
+	// Run is the cursor that a feed of changes would end with.
+	Run     uint32  `json:"run"`
+	Options Options `json:"options"`
+	Shard   string  `json:"shard,omitzero"`
 	Counts
 	Parts int `json:"parts"`
 	// DiskBytes is the size of the files that the manifest lists.
@@ -18,13 +20,13 @@ type Info struct {
 
 // Info describes the archive.
 func (a *Archive) Info() (Info, error) {
-	return reading(a, func(v *View) (Info, error) {
+	return Read(a, func(v *View) (Info, error) {
 		m := v.Manifest
-		forgotten, err := v.Forgotten()
+		forgotten, err := ReadNote[Forgotten](v, ForgottenNote)
 		info := Info{
-			FormatVersion: m.Version, Finished: m.Finished && len(m.leftovers(v.dir)) == 0,
-			Options: m.Options, Shard: m.Shard, Counts: m.Totals(), Parts: len(m.Parts),
-			Forgotten: len(forgotten), RejectsFile: m.NotePath(v.dir, RejectsNote),
+			FormatVersion: m.Version, Finished: m.Finished && len(m.Leftovers(v.Dir)) == 0,
+			Run: m.Run, Options: m.Options, Shard: m.Shard, Counts: m.Totals(), Parts: len(m.Parts),
+			Forgotten: len(forgotten), RejectsFile: m.NotePath(v.Dir, RejectsNote),
 		}
 		for _, file := range m.Files {
 			info.DiskBytes += file.Size

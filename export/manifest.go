@@ -1,30 +1,35 @@
-// Package export is the archive: it writes, commits, opens, searches and verifies one.
+// Package export is the archive's format: it writes parts, commits them and reads them back.
 //
 // Files never change once written, and replacing the manifest is the only commit, so a reader that
 // follows the manifest always sees a whole state. Each conversation lies whole in one part, and
 // every page and bookmark is checked against a checksum before it is returned.
-// docs/format.md describes the files.
+// docs/format.md describes the files. The packages below this one forget, merge and verify.
 package export
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"dogear/ingest"
 )
 
 // FormatVersion is the version of the files that this release writes. It changes with their layout,
 // and with the terms of the search index; not with how keywords are chosen.
-const FormatVersion = 1
+const FormatVersion = 2
 
 const (
 	manifestFile = "manifest.json"
@@ -34,6 +39,7 @@ const (
 	bookmarksDir = "bookmarks"
 	catalogDir   = "catalog"
 	searchDir    = "search"
+	wordsDir     = "words"
 	notesDir     = "notes"
 	cacheDir     = "llm"
 	// formatName tells an archive's manifest from any other file of that name.
@@ -46,14 +52,19 @@ type Manifest struct {
 	Version int    `json:"format_version"`
 	// Finished is false from a run's first change to its last.
 	Finished bool `json:"finished"`
-	// Run counts the finished runs that changed something.
+	// Run counts the finished commands that changed something.
 	Run     uint32  `json:"run"`
 	Options Options `json:"options"`
 	// Shard is "I/N" for an archive that holds one share of its input.
-	Shard       string `json:"shard,omitzero"`
-	Instruction string `json:"instruction"`
-	Tool        Tool   `json:"tool"`
-	Parts       []Part `json:"parts"`
+	Shard string `json:"shard,omitzero"`
+	// Replaces is set once a run has been given --replace. A merge then takes this archive's edits.
+	Replaces bool `json:"replaces,omitzero"`
+	// MigratedUpTo is the latest time among the fingerprints of MigratedNote.
+	MigratedUpTo ingest.Time `json:"migrated_up_to,omitzero"`
+	// Instruction and Tool are what to give a model, for runtimes that read the archive by themselves.
+	Instruction string         `json:"instruction"`
+	Tool        jsontext.Value `json:"tool,omitzero"`
+	Parts       []Part         `json:"parts"`
 	// Notes gives the file that holds each note.
 	Notes map[Note]string `json:"notes"`
 	Files []File          `json:"files"`
@@ -64,32 +75,30 @@ type Manifest struct {
 // Part is a set of whole conversations, in order of id, in one file of each kind.
 type Part struct {
 	Name string `json:"name"`
-	// Family names the part's search folder. It stays when the part is copied without some of its
-	// conversations, whose pages remain in the index and are passed over.
-	Family string `json:"family"`
+	// Family names the part's search folder in format 1.
+	Family string `json:"family,omitzero"`
 	Search string `json:"search"`
-	// Indexed is the number of pages that the family began with.
-	Indexed int `json:"indexed"`
+	// Changed is the last run in which one of the part's conversations changed.
+	Changed uint32 `json:"changed"`
 	Counts
 }
 
-func (p Part) pagesPath() string     { return pagesDir + "/" + p.Name + ".parquet" }
+// PagesPath gives the path of the part's pages file inside the archive.
+func (p Part) PagesPath() string { return pagesDir + "/" + p.Name + ".parquet" }
+
+// WordsPath gives the path of the words file that the part has under SearchFull.
+func (p Part) WordsPath() string { return wordsDir + "/" + p.Name + ".parquet" }
+
+// SearchPath gives the folder of the part's bleve index, which it has unless under SearchNone.
+func (p Part) SearchPath() string { return searchDir + "/" + cmp.Or(p.Family, p.Name) }
+
 func (p Part) bookmarksPath() string { return bookmarksDir + "/" + p.Name + ".jsonl" }
-func (p Part) catalogPath() string   { return catalogDir + "/" + p.Name + ".bin" }
-func (p Part) searchPath() string    { return searchDir + "/" + p.Family }
 
-// paths lists the part's files.
-func (p Part) paths() []string {
-	return append([]string{p.pagesPath(), p.bookmarksPath(), p.catalogPath()}, p.searchPaths()...)
-}
+// CatalogPath gives the path of the part's catalog.
+func (p Part) CatalogPath() string { return catalogDir + "/" + p.Name + ".bin" }
 
-// searchPaths lists the files that bleve's builder makes.
-func (p Part) searchPaths() []string {
-	if p.Search == SearchNone {
-		return nil
-	}
-	return []string{p.searchPath() + "/root.bolt", p.searchPath() + "/000000000002.zap"}
-}
+// paths lists the files that every part has.
+func (p Part) paths() []string { return []string{p.PagesPath(), p.bookmarksPath(), p.CatalogPath()} }
 
 // File is a file of the archive. Its path is relative, with forward slashes.
 type File struct {
@@ -98,25 +107,26 @@ type File struct {
 	SHA256 string `json:"sha256"`
 }
 
-// paths lists the files that the parts and notes need.
-func (m *Manifest) paths() []string {
-	var paths []string
-	for _, part := range m.Parts {
-		paths = append(paths, part.paths()...)
+// FilesOf lists a part's files.
+func (m *Manifest) FilesOf(p Part) (files []File) {
+	for _, prefix := range append(p.paths(), p.WordsPath(), p.SearchPath()+"/") {
+		for i := m.position(prefix); i < len(m.Files) && strings.HasPrefix(m.Files[i].Path, prefix); i++ {
+			files = append(files, m.Files[i])
+		}
 	}
-	for _, path := range m.Notes {
-		paths = append(paths, path)
-	}
-	slices.Sort(paths)
-	return paths
+	return files
 }
 
-func (m *Manifest) file(path string) File {
-	i, found := slices.BinarySearchFunc(m.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
-	if !found {
-		return File{Path: path}
+// File describes the file at a path. Of one that the manifest does not list it gives only the path.
+func (m *Manifest) File(path string) File {
+	if i := m.position(path); i < len(m.Files) && m.Files[i].Path == path {
+		return m.Files[i]
 	}
-	return m.Files[i]
+	return File{Path: path}
+}
+
+func (m *Manifest) position(path string) int {
+	return sort.Search(len(m.Files), func(i int) bool { return m.Files[i].Path >= path })
 }
 
 // Totals adds up the parts.
@@ -148,10 +158,13 @@ func sealed(data []byte) []byte {
 // IsArchive reports whether dir has an archive's manifest, sound or not.
 func IsArchive(dir string) bool {
 	_, err := readManifest(dir)
-	return err == nil || !errors.Is(err, ErrNotArchive)
+	return !errors.Is(err, ErrNotArchive) && !errors.Is(err, errNotLocal)
 }
 
 func readManifest(dir string) (*Manifest, error) {
+	if err := checkLocal(dir); err != nil {
+		return nil, err
+	}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is %w: there is no such folder; dogear index INPUT -o %s makes one", dir, ErrNotArchive, dir)
 	}
@@ -165,6 +178,15 @@ func readManifest(dir string) (*Manifest, error) {
 	return decodeManifest(dir, data)
 }
 
+// checkLocal refuses an address such as s3://bucket/a, which would be taken for a folder named "s3:".
+func checkLocal(dir string) error {
+	if scheme, _, found := strings.Cut(dir, "://"); found && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\`) {
+		return fmt.Errorf("%s is %w: an archive needs a file system with locks and renames, not an object store or URL; "+
+			"name a local or mounted folder, and copy that (aws s3 sync, gsutil rsync)", dir, errNotLocal)
+	}
+	return nil
+}
+
 func decodeManifest(dir string, data []byte) (*Manifest, error) {
 	var m Manifest
 	err := json.Unmarshal(data, &m)
@@ -176,14 +198,26 @@ func decodeManifest(dir string, data []byte) (*Manifest, error) {
 	case err == nil && m.Version < 1 && bytes.Contains(data, []byte(`"format_version"`)):
 		return nil, fmt.Errorf("%s is too old: format %d is from before any release; index its input again into a new archive", dir, m.Version)
 	case err != nil:
-		return nil, damaged(dir, manifestFile, err)
+		return nil, Damaged(dir, manifestFile, err)
 	case !bytes.Equal(sealed(data), data):
-		return nil, damaged(dir, manifestFile, errChecksum)
+		return nil, Damaged(dir, manifestFile, errChecksum)
 	}
-	for _, path := range m.paths() {
-		if !fs.ValidPath(path) || !filepath.IsLocal(path) || m.file(path).SHA256 == "" {
-			return nil, damaged(dir, manifestFile, fmt.Errorf("it does not list %q as a file of the archive", path))
+	return &m, Damaged(dir, manifestFile, m.checkPaths())
+}
+
+// checkPaths makes sure that the manifest lists what it needs, and points nowhere outside the archive.
+func (m *Manifest) checkPaths() error {
+	paths := slices.Collect(maps.Values(m.Notes))
+	for _, part := range m.Parts {
+		paths = append(paths, part.paths()...)
+	}
+	for _, file := range m.Files {
+		paths = append(paths, file.Path)
+	}
+	for _, path := range paths {
+		if !fs.ValidPath(path) || !filepath.IsLocal(path) || m.File(path).SHA256 == "" {
+			return fmt.Errorf("it does not list %q as a file of the archive", path)
 		}
 	}
-	return &m, nil
+	return nil
 }

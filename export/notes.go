@@ -1,7 +1,8 @@
 package export
 
 import (
-	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"io"
 	"maps"
 	"math"
@@ -12,7 +13,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"dogear/bookmarkgen"
 	"dogear/ingest"
 )
 
@@ -21,15 +21,64 @@ type Note string
 
 // The notes of an archive. Each may be absent.
 const (
-	// CommonNote holds a Common.
-	CommonNote Note = "common"
-	// ForgottenNote holds a Forgotten.
+	// CommonNote holds the corpus's common words, and WeightsNote the keyword weights of --weights.
+	CommonNote  Note = "common"
+	WeightsNote Note = "weights"
+	// ForgottenNote holds a Forgotten, PrivateNote a Private and RemovedNote a Removed.
 	ForgottenNote Note = "forgotten"
+	PrivateNote   Note = "private"
+	RemovedNote   Note = "removed"
+	// MergedNote lists the digests of the tickets that the last merge was given.
+	MergedNote Note = "merged"
+	// MigratedNote has fingerprints of the pages that format 1 stored.
+	MigratedNote Note = "migrated"
 	// OriginsNote lists the input files that gave conversations.
 	OriginsNote Note = "origins"
 	// RejectsNote has a RejectLine for each record that the last run rejected.
 	RejectsNote Note = "rejects"
 )
+
+// Essential reports whether the archive would break a promise without the note.
+func (n Note) Essential() bool {
+	return n == ForgottenNote || n == PrivateNote || n == RemovedNote || n == WeightsNote
+}
+
+// Forgotten gives, under the key of what was forgotten or has expired, the time up to which its turns stay out.
+type Forgotten map[Key]ingest.Time
+
+// Private gives, under a ticket's key, the fingerprints of its internal notes.
+type Private map[Key][]uint64
+
+// Removed has the conversations that the archive no longer holds, by the SHA-256 of their ids in hex.
+type Removed map[string]Removal
+
+// Removal is what is kept of a conversation that has gone.
+type Removal struct {
+	// LastPage is the highest page number that it had. If it returns, its pages go on from there.
+	LastPage int    `json:"last_page"`
+	Run      uint32 `json:"run"`
+}
+
+// Keys gives the keys of the conversations.
+func (r Removed) Keys() map[Key]bool {
+	keys := make(map[Key]bool, len(r))
+	for hash := range r {
+		keys[KeyOfHash(hash)] = true
+	}
+	return keys
+}
+
+// KeyOfHash gives the Key of the id that has a HashOf.
+func KeyOfHash(hash string) (key Key) {
+	_, _ = hex.Decode(key[:], []byte(hash[:min(len(hash), hex.EncodedLen(len(key)))])) // HashOf wrote it
+	return key
+}
+
+// HashOf gives the SHA-256 of a conversation's id, in hex.
+func HashOf(id string) string {
+	sum := sha256.Sum256([]byte(id))
+	return hex.EncodeToString(sum[:])
+}
 
 // StagedNote is a note that is written and not yet committed.
 type StagedNote stagedFile
@@ -64,17 +113,17 @@ func (c *Change) PutNote(note Note, staged StagedNote) {
 	c.Notes[note] = staged
 }
 
-// readNote decodes a note, or gives the zero value if there is none.
-func readNote[T any](v *View, note Note) (value T, err error) {
+// ReadNote decodes a note, or gives the zero value if there is none.
+func ReadNote[T any](v *View, note Note) (value T, err error) {
 	path, present := v.Manifest.Notes[note]
 	if !present {
 		return value, nil
 	}
-	data, err := v.Manifest.file(path).read(v.dir)
+	data, err := v.Manifest.File(path).Read(v.Dir)
 	if err != nil {
 		return value, err
 	}
-	return value, damaged(v.dir, path, json.Unmarshal(data, &value))
+	return value, Damaged(v.Dir, path, json.Unmarshal(data, &value))
 }
 
 // NotePath gives the file of a note in the archive in dir, or "" if there is none.
@@ -83,34 +132,6 @@ func (m *Manifest) NotePath(dir string, note Note) string {
 		return filepath.Join(dir, filepath.FromSlash(path))
 	}
 	return ""
-}
-
-// SampleBytes is how much of a corpus's text Common is learnt from.
-const SampleBytes = 8 << 20
-
-// Common is what an archive has learnt to be common in its corpus.
-type Common struct {
-	// Full is set once it comes from a whole sample. Until then, updates learn it again.
-	Full  bool                `json:"full"`
-	Words *bookmarkgen.Common `json:"common"`
-}
-
-// Common returns the zero value if nothing was learnt.
-func (v *View) Common() (Common, error) { return readNote[Common](v, CommonNote) }
-
-// Sample returns the first conversations in order of id, up to about SampleBytes.
-func (v *View) Sample() (sample []ingest.Conversation, err error) {
-	var loader Loader
-	var loadErr error
-	size := 0
-	err = v.byID("", func(s Stored, _ Line) bool {
-		var c *Labelled
-		if c, loadErr = loader.Load(s); loadErr == nil {
-			sample, size = append(sample, c.Conversation), size+c.Counts().Bytes
-		}
-		return loadErr == nil && size < SampleBytes
-	})
-	return sample, cmp.Or(err, loadErr)
 }
 
 // RejectLine is a line of the rejects note.
@@ -146,7 +167,7 @@ type Origins map[uint64]string
 
 // Origins returns the input files that gave the archive its conversations.
 func (v *View) Origins() (Origins, error) {
-	files, err := readNote[[]string](v, OriginsNote)
+	files, err := ReadNote[[]string](v, OriginsNote)
 	origins := Origins{}
 	for _, file := range files {
 		origins.Add(file)

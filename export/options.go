@@ -1,13 +1,12 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"maps"
 	"slices"
 	"strings"
-
-	"dogear/bookmarkgen"
 )
 
 // What the search index covers.
@@ -24,8 +23,13 @@ type Options struct {
 	Search         string `json:"search"`
 	Model          string `json:"model,omitzero"`
 	Instructions   string `json:"instructions,omitzero"`
+	// Weights is a hash of the weights note, if the archive labels with weights of its own.
+	Weights string `json:"weights,omitzero"`
 	Fixed
 	// How the input was last read. The encoding is not kept: it would garble a later file in UTF-8.
+	Source     string            `json:"source,omitzero"`
+	Keep       []string          `json:"keep,omitempty"`
+	Where      []string          `json:"where,omitempty"`
 	Fields     map[string]string `json:"fields,omitempty"`
 	TimeFormat string            `json:"time_format,omitzero"`
 	Timezone   string            `json:"timezone,omitzero"`
@@ -69,10 +73,11 @@ func (f Fixed) Include() string {
 
 // Labelling is a hash of the options whose change calls for new bookmarks.
 func (o Options) Labelling() uint32 {
-	return crc32.ChecksumIEEE(fmt.Appendf(nil, "%s/%d", o.Strategy, o.BookmarkTokens))
+	return crc32.ChecksumIEEE(fmt.Appendf(nil, "%s/%d%s", o.Strategy, o.BookmarkTokens, o.Weights))
 }
 
-func (o Options) differs(other Options) (flag string) {
+// Unlike is Differs for all options that shards must share.
+func (o Options) Unlike(other Options) (flag string) {
 	switch {
 	case o.Strategy != other.Strategy:
 		return "--strategy " + o.Strategy
@@ -80,16 +85,10 @@ func (o Options) differs(other Options) (flag string) {
 		return fmt.Sprint("--bookmark-tokens ", o.BookmarkTokens)
 	case o.Search != other.Search:
 		return "--search " + o.Search
+	case o.Weights != other.Weights:
+		return "--weights " + cmp.Or(o.Weights, "built-in")
 	}
 	return o.Differs(other.Fixed)
-}
-
-// offlineLabeller labels by the options' strategy or, where that needs a model, by its fallback.
-func (o Options) offlineLabeller(common *bookmarkgen.Common) (*bookmarkgen.Labeller, error) {
-	if bookmarkgen.UsesLLM(o.Strategy) {
-		o.Strategy = bookmarkgen.DefaultStrategy
-	}
-	return bookmarkgen.NewLabeller(bookmarkgen.Options{Strategy: o.Strategy, Tokens: o.BookmarkTokens, Common: common})
 }
 
 // String spells the options as flags.
@@ -99,6 +98,10 @@ func (o Options) String() string {
 	}
 	flags := fmt.Sprintf("--strategy %s --pages %s --bookmark-tokens %d --search %s", o.Strategy, o.Pages, o.BookmarkTokens, o.Search)
 	named := [][2]string{{"model", o.Model}, {"group-by", o.GroupBy}, {"include", o.Include()}, {"time-format", o.TimeFormat}, {"timezone", o.Timezone}}
+	named = append(named, [2]string{"source", o.Source}, [2]string{"keep", strings.Join(o.Keep, ",")}, [2]string{"weights", o.Weights})
+	for _, condition := range o.Where {
+		named = append(named, [2]string{"where", condition})
+	}
 	for _, role := range slices.Sorted(maps.Keys(o.Fields)) {
 		named = append(named, [2]string{"field", role + "=" + o.Fields[role]})
 	}

@@ -1,21 +1,32 @@
 package export
 
 import (
-	"bytes"
-
 	"github.com/cespare/xxhash/v2"
 	"github.com/parquet-go/parquet-go"
 
 	"dogear/ingest"
+	"dogear/internal/table"
 )
 
 // A decoder turns columns into rows.
-type decoder struct{ packed []byte }
+type decoder struct {
+	format1 bool
+	packed  []byte
+	// keys are the attributes' keys, whose values are in the next column.
+	keys []string
+}
 
 // decode fills pages with the rows of a group from the given one on.
 func (d *decoder) decode(group parquet.RowGroup, skip int, pages []Page) error {
-	// The checksum is the last column, so a file that lacks it cannot pass.
-	for column, chunk := range group.ColumnChunks()[:checksumColumn+1] {
+	last := checksumColumn
+	if d.format1 {
+		last = titleColumn
+	}
+	d.keys = d.keys[:0]
+	for column, chunk := range group.ColumnChunks()[:last+1] {
+		if column == last {
+			column = checksumColumn
+		}
 		if err := d.decodeColumn(column, chunk.Pages(), skip, pages); err != nil {
 			return err
 		}
@@ -61,14 +72,43 @@ func (d *decoder) decodeRows(column int, data parquet.Page, pages []Page) error 
 		fillTimes(pages, values.Int64(), data.DefinitionLevels())
 	case checksumColumn:
 		for i, sums := 0, values.Int64(); i < len(pages); i++ {
-			if d.packed = appendPage(d.packed[:0], &pages[i]); xxhash.Sum64(d.packed) != uint64(sums[i]) {
+			if d.checksum(&pages[i]) != uint64(sums[i]) {
 				return errChecksum
 			}
 		}
+	case attributeKeyColumn:
+		for keys := stringsOf(values.ByteArray()); len(keys.offsets) > 1; {
+			d.keys = append(d.keys, keys.next())
+		}
+	case attributeValueColumn:
+		d.fillAttributes(pages, stringsOf(values.ByteArray()), data.RepetitionLevels(), data.DefinitionLevels())
 	default:
 		fillStrings(column, pages, stringsOf(values.ByteArray()), data.RepetitionLevels(), data.DefinitionLevels())
 	}
 	return nil
+}
+
+func (d *decoder) checksum(p *Page) uint64 {
+	if d.format1 {
+		d.packed = appendFormat1Page(d.packed[:0], p)
+	} else {
+		d.packed = appendPage(d.packed[:0], p)
+	}
+	return xxhash.Sum64(d.packed)
+}
+
+func (d *decoder) fillAttributes(pages []Page, values *stringColumn, repetition, definition []byte) {
+	for i := 0; i < len(pages) && len(d.keys) > 0; i++ {
+		n := table.ListLength(repetition)
+		if definition[0] > 0 {
+			pages[i].Attributes = make(map[string]string, n)
+			for _, key := range d.keys[:n] {
+				pages[i].Attributes[key] = values.next()
+			}
+			d.keys = d.keys[n:]
+		}
+		repetition, definition = repetition[n:], definition[n:]
+	}
 }
 
 // stringColumn hands out the strings of a column in order, from one copy of them all.
@@ -101,29 +141,23 @@ func fillStrings(column int, pages []Page, values *stringColumn, repetition, def
 			page.ConversationID = values.next()
 		case sourceColumn:
 			page.SourceID = values.next()
+		case titleColumn:
+			page.Title = values.next()
 		case keywordsColumn:
-			n := listLength(repetition)
+			n := table.ListLength(repetition)
 			page.Keywords = make([]string, n*int(definition[0]))
 			for k := range page.Keywords {
 				page.Keywords[k] = values.next()
 			}
 			repetition, definition = repetition[n:], definition[n:]
 		case speakerColumn:
-			n := listLength(repetition)
+			n := table.ListLength(repetition)
 			page.Turns, turns, repetition = turns[:n:n], turns[n:], repetition[n:]
 			fallthrough
 		default:
 			fillTurns(column, page.Turns, values)
 		}
 	}
-}
-
-// listLength counts the values of the row that begins a run of repetition levels.
-func listLength(repetition []byte) int {
-	if next := bytes.IndexByte(repetition[1:], 0); next >= 0 {
-		return 1 + next
-	}
-	return len(repetition)
 }
 
 func fillTurns(column int, turns []ingest.Turn, values *stringColumn) {

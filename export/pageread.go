@@ -8,19 +8,21 @@ import (
 	"sync"
 
 	"github.com/parquet-go/parquet-go"
+
+	"dogear/internal/disk"
 )
 
 // A pageFile reads rows of a pages file by position. It is safe for concurrent use.
 type pageFile struct {
 	groups []parquet.RowGroup
 	// ends[i] is the number of rows up to the end of groups[i].
-	ends     []int
-	decoders *sync.Pool
+	ends    []int
+	format1 bool
 }
 
-func openPageFile(r io.ReaderAt, size int64, decoders *sync.Pool) (*pageFile, error) {
-	f := &pageFile{decoders: decoders}
-	return f, guarded(func() error {
+func openPageFile(r io.ReaderAt, size int64, format1 bool) (*pageFile, error) {
+	f := &pageFile{format1: format1}
+	return f, disk.Guarded(func() error {
 		file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 		if err != nil {
 			return err
@@ -44,19 +46,19 @@ func (f *pageFile) start(group int) int {
 
 func (f *pageFile) groupOf(row int) int { return sort.SearchInts(f.ends, row+1) }
 
+var decoders = sync.Pool{New: func() any { return new(decoder) }}
+
 // read returns rows first to end-1, each checked against its checksum.
 func (f *pageFile) read(first, end int) ([]Page, error) {
 	if end > f.rows() || first > end {
 		return nil, fmt.Errorf("it has %d rows, not %d", f.rows(), end)
 	}
-	d, pooled := f.decoders.Get().(*decoder)
-	if !pooled {
-		d = new(decoder)
-	}
-	defer f.decoders.Put(d)
+	d := decoders.Get().(*decoder)
+	defer decoders.Put(d)
+	d.format1 = f.format1
 
 	pages := make([]Page, end-first)
-	return pages, guarded(func() error {
+	return pages, disk.Guarded(func() error {
 		for row := first; row < end; {
 			group := f.groupOf(row)
 			stop := min(end, f.ends[group])

@@ -2,14 +2,13 @@ package export
 
 import (
 	"io"
-	"sync"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go"
-	parquetzstd "github.com/parquet-go/parquet-go/compress/zstd"
 
-	"dogear/ingest"
+	"dogear/internal/pack"
+	"dogear/internal/table"
 )
 
 // rowGroupBytes is the size at which a row group ends. Recall decodes one, and an update copies
@@ -18,13 +17,15 @@ const rowGroupBytes = 128 << 10
 
 // parquetRow is the schema of a pages file.
 type parquetRow struct {
-	ConversationID string        `parquet:"conversation_id"`
-	Page           int32         `parquet:"page"`
-	FirstTurn      int32         `parquet:"first_turn"`
-	SourceID       string        `parquet:"source_id"`
-	Keywords       []string      `parquet:"keywords,list"`
-	Turns          []parquetTurn `parquet:"turns,list"`
-	Checksum       int64         `parquet:"checksum"`
+	ConversationID string            `parquet:"conversation_id"`
+	Page           int32             `parquet:"page"`
+	FirstTurn      int32             `parquet:"first_turn"`
+	SourceID       string            `parquet:"source_id"`
+	Keywords       []string          `parquet:"keywords,list"`
+	Turns          []parquetTurn     `parquet:"turns,list"`
+	Title          string            `parquet:"title"`
+	Attributes     map[string]string `parquet:"attributes"`
+	Checksum       int64             `parquet:"checksum"`
 }
 
 type parquetTurn struct {
@@ -35,7 +36,7 @@ type parquetTurn struct {
 	ID      string `parquet:"id"`
 }
 
-// The leaf columns of parquetRow.
+// The leaf columns of parquetRow. Format 1 has its checksum in the place of the title, and ends there.
 const (
 	idColumn = iota
 	pageColumn
@@ -47,23 +48,11 @@ const (
 	textColumn
 	timeColumn
 	turnIDColumn
+	titleColumn
+	attributeKeyColumn
+	attributeValueColumn
 	checksumColumn
 )
-
-// smallZstd is parquet-go's zstd codec with a window to fit a row group, which saves 16 MB a writer.
-type smallZstd struct{ *parquetzstd.Codec }
-
-var zstdEncoders = sync.Pool{New: func() any {
-	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(rowGroupBytes),
-		zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true)) // the options are valid
-	return encoder
-}}
-
-func (smallZstd) Encode(dst, src []byte) ([]byte, error) {
-	encoder := zstdEncoders.Get().(*zstd.Encoder)
-	defer zstdEncoders.Put(encoder)
-	return encoder.EncodeAll(src, dst[:0]), nil
-}
 
 // A pageWriter writes rows to a pages file.
 type pageWriter struct {
@@ -74,24 +63,16 @@ type pageWriter struct {
 	turns    []parquetTurn
 	bytes    int
 	page     Page
+	// heads are the rows that write has added, without their turns.
+	heads []Page
 }
 
 func newPageWriter(w io.Writer) *pageWriter {
-	options := []parquet.WriterOption{
-		parquet.Compression(smallZstd{new(parquetzstd.Codec)}),
-		parquet.WriteBufferSize(0),
-		parquet.DataPageStatistics(false),
-	}
-	for column, path := range parquet.SchemaOf(parquetRow{}).Columns() {
-		if column >= sourceColumn && column != timeColumn {
-			options = append(options, parquet.SkipPageBounds(path...))
-		}
-	}
-	return &pageWriter{file: parquet.NewGenericWriter[parquetRow](w, options...)}
+	return &pageWriter{file: parquet.NewGenericWriter[parquetRow](w, table.WriterOptions()...)}
 }
 
 // write adds the rows that appendPage packed one after another.
-func (w *pageWriter) write(packed ingest.Packed) error {
+func (w *pageWriter) write(packed pack.Reader) error {
 	for len(packed) > 0 {
 		before := packed
 		unpackPage(&packed, &w.page)
@@ -114,8 +95,12 @@ func (w *pageWriter) add(p *Page, checksum uint64) {
 		w.turns = append(w.turns, parquetTurn{turn.Speaker, turn.Role.String(), turn.Text, int64(turn.Time), turn.ID})
 	}
 	w.rows = append(w.rows, parquetRow{
-		p.ConversationID, int32(p.Number), int32(p.FirstTurn), p.SourceID, w.keywords[firstKeyword:], w.turns[firstTurn:], int64(checksum),
+		p.ConversationID, int32(p.Number), int32(p.FirstTurn), p.SourceID, w.keywords[firstKeyword:], w.turns[firstTurn:],
+		p.Title, p.Attributes, int64(checksum),
 	})
+	head := *p
+	head.Turns, head.Keywords = nil, slices.Clone(p.Keywords)
+	w.heads = append(w.heads, head)
 }
 
 func (w *pageWriter) endRowGroup() error {

@@ -4,217 +4,176 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"hash/crc32"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
-
-	"github.com/go-json-experiment/json"
 )
 
-var errMisplaced = errors.New("it does not match the part's other files")
-
-// A partReader opens a part's files as they are needed, and keeps them open, so that they stay
+// A PartReader opens a part's files as they are needed, and keeps them open, so that they stay
 // readable after a commit deletes them. It is safe for concurrent use.
-type partReader struct {
+type PartReader struct {
 	Part
+	Files   []File
 	dir     string
-	catalog File
+	format1 bool
 	// users counts the views that share the reader.
 	users atomic.Int32
 	// lookups counts calls of find, which loads the whole catalog once it is in demand.
 	lookups atomic.Int32
 
-	pageData, lines func() (*os.File, error)
-	pageFile        func() (*pageFile, error)
-	cards           func() ([]card, error)
-	inOrder         func() ([]Stored, error)
-	rowOf           func() ([]int32, error)
-	index           func() (*indexReader, error)
+	pageFile func() (*pageFile, error)
+	entries  func() ([]catalogEntry, error)
+	list     func() ([]Stored, error)
 
 	mu     sync.Mutex
-	opened []io.Closer
+	opened map[string]func() (io.Closer, error)
 }
 
-func newPartReader(dir string, m *Manifest, part Part, decoders *sync.Pool) *partReader {
-	p := &partReader{Part: part, dir: dir, catalog: m.file(part.catalogPath())}
-	p.pageData = opening(p, part.pagesPath(), openFile)
-	p.lines = opening(p, part.bookmarksPath(), openFile)
-	p.index = opening(p, part.searchPath(), openIndex)
-	size := m.file(part.pagesPath()).Size
+func newPartReader(dir string, m *Manifest, part Part) *PartReader {
+	p := &PartReader{Part: part, Files: m.FilesOf(part), dir: dir, format1: m.Version == 1, opened: map[string]func() (io.Closer, error){}}
 	p.pageFile = sync.OnceValues(func() (*pageFile, error) {
-		data, err := p.pageData()
+		data, err := p.open(part.PagesPath())
 		if err != nil {
 			return nil, err
 		}
-		file, err := openPageFile(data, size, decoders)
-		return file, damaged(dir, part.pagesPath(), err)
+		file, err := openPageFile(data, p.file(part.PagesPath()).Size, p.format1)
+		return file, p.Damaged(part.PagesPath(), err)
 	})
-	p.cards = sync.OnceValues(func() ([]card, error) {
-		data, err := p.catalog.read(dir)
+	p.entries = sync.OnceValues(func() ([]catalogEntry, error) {
+		data, err := p.ReadFile(part.CatalogPath())
 		if err != nil {
 			return nil, err
 		}
-		return decodeCatalog(data), nil
+		return decodeCatalog(data, p.entrySize()), nil
 	})
-	p.inOrder = sync.OnceValues(p.listInOrder)
-	p.rowOf = sync.OnceValues(p.mapIndexRows)
+	p.list = sync.OnceValues(func() ([]Stored, error) {
+		list, err := p.stored(conversationEntry)
+		slices.SortFunc(list, func(a, b Stored) int { return int(a.entry.row) - int(b.entry.row) })
+		return list, err
+	})
 	return p
 }
 
-func opening[T io.Closer](p *partReader, path string, open func(dir, path string) (T, error)) func() (T, error) {
-	return sync.OnceValues(func() (T, error) {
-		opened, err := open(p.dir, path)
-		if err == nil {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			p.opened = append(p.opened, opened)
-		}
-		return opened, damaged(p.dir, path, err)
-	})
+// Opened gives what open makes of one of the part's files or folders, whose full path it is given.
+// It is opened once, and closed with the last view that has the part.
+func Opened[T io.Closer](p *PartReader, path string, open func(fullPath string) (T, error)) (none T, _ error) {
+	p.mu.Lock()
+	get := p.opened[path]
+	if get == nil {
+		get = sync.OnceValues(func() (io.Closer, error) { return open(filepath.Join(p.dir, filepath.FromSlash(path))) })
+		p.opened[path] = get
+	}
+	p.mu.Unlock()
+	opened, err := get()
+	if err != nil {
+		return none, p.Damaged(path, err)
+	}
+	return opened.(T), nil
 }
+
+func (p *PartReader) open(path string) (*os.File, error) {
+	return Opened(p, path, func(string) (*os.File, error) { return openFile(p.dir, path) })
+}
+
+func (p *PartReader) file(path string) File {
+	if i := slices.IndexFunc(p.Files, func(f File) bool { return f.Path == path }); i >= 0 {
+		return p.Files[i]
+	}
+	return File{Path: path}
+}
+
+// ReadFile returns one of the part's files, checked against its hash.
+func (p *PartReader) ReadFile(path string) ([]byte, error) { return p.file(path).Read(p.dir) }
+
+// Damaged is the function Damaged for one of the part's files.
+func (p *PartReader) Damaged(path string, cause error) error { return Damaged(p.dir, path, cause) }
 
 // pin opens all that reading conversations needs, so that no later commit can take it away.
-func (p *partReader) pin() error {
-	_, pagesErr := p.pageData()
-	_, linesErr := p.lines()
-	_, cardsErr := p.cards()
-	return errors.Join(pagesErr, linesErr, cardsErr)
+func (p *PartReader) pin() error {
+	_, pagesErr := p.open(p.PagesPath())
+	_, linesErr := p.open(p.bookmarksPath())
+	_, entriesErr := p.entries()
+	return errors.Join(pagesErr, linesErr, entriesErr)
 }
 
-func (p *partReader) release() {
-	if p.users.Add(-1) == 0 {
-		for _, file := range p.opened {
-			_ = file.Close() // only read
+func (p *PartReader) release() {
+	if p.users.Add(-1) > 0 {
+		return
+	}
+	for _, get := range p.opened {
+		if opened, err := get(); err == nil {
+			_ = opened.Close() // only read
 		}
 	}
 }
 
-// find returns the cards with a key.
-func (p *partReader) find(key Key) ([]card, error) {
+func (p *PartReader) entrySize() int {
+	if p.format1 {
+		return format1EntrySize
+	}
+	return entrySize
+}
+
+// find returns the entries with a key.
+func (p *PartReader) find(key Key) ([]catalogEntry, error) {
 	const inDemand = 8
 	if p.lookups.Load() >= inDemand {
-		cards, err := p.cards()
-		return withKey(cards, key), err
+		entries, err := p.entries()
+		return withKey(entries, key), err
 	}
 	p.lookups.Add(1)
-	file, err := openFile(p.dir, p.catalog.Path)
+	file, err := openFile(p.dir, p.CatalogPath())
 	if err != nil {
-		return nil, damaged(p.dir, p.catalog.Path, err)
+		return nil, p.Damaged(p.CatalogPath(), err)
 	}
 	defer file.Close()
-	cards, err := readNear(file, p.catalog.Size, key)
-	return withKey(cards, key), damaged(p.dir, p.catalog.Path, err)
+	entries, err := readNear(file, p.file(p.CatalogPath()).Size, int64(p.entrySize()), key)
+	return withKey(entries, key), p.Damaged(p.CatalogPath(), err)
 }
 
-// listInOrder lists the part's conversations in order of id.
-func (p *partReader) listInOrder() ([]Stored, error) {
-	cards, err := p.cards()
+// List gives the part's conversations in order of id. The caller must not change the list.
+func (p *PartReader) List() ([]Stored, error) { return p.list() }
+
+func (p *PartReader) stored(kind uint32) ([]Stored, error) {
+	entries, err := p.entries()
 	list := make([]Stored, 0, p.Conversations)
-	for i := range cards {
-		if cards[i].kind == conversationCard {
-			list = append(list, Stored{p, &cards[i]})
+	for i := range entries {
+		if entries[i].kind == kind {
+			list = append(list, Stored{p, &entries[i]})
 		}
 	}
-	slices.SortFunc(list, func(a, b Stored) int { return int(a.card.row) - int(b.card.row) })
 	return list, err
 }
 
-// mapIndexRows gives the row of each page of the search index, or -1 for one that has left the part.
-func (p *partReader) mapIndexRows() ([]int32, error) {
-	cards, err := p.cards()
-	if err != nil {
-		return nil, err
-	}
-	rows := slices.Repeat([]int32{-1}, p.Indexed)
-	for _, c := range cards {
-		if c.kind == conversationCard {
-			for i := range c.pages {
-				rows[c.indexRow+i] = int32(c.row + i)
-			}
-		}
-	}
-	return rows, nil
-}
+// Rows reads the rows from first up to end, counted from 0.
+func (p *PartReader) Rows(first, end int) ([]Page, error) { return p.rows(first, end, nil) }
 
-func (p *partReader) line(c card) (line Line, err error) {
-	file, err := p.lines()
-	if err != nil {
-		return line, err
-	}
-	data := make([]byte, c.lineSize)
-	if _, err = file.ReadAt(data, int64(c.lineOffset)); err == nil && crc32.ChecksumIEEE(data) != c.lineSum {
-		err = errChecksum
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &line)
-	}
-	return line, damaged(p.dir, p.bookmarksPath(), err)
-}
-
-// pages reads a conversation's pages from first up to end, counted from 0. With a cursor it reads ahead.
-func (p *partReader) pages(c card, first, end int, ahead *cursor) ([]Page, error) {
+// rows reads ahead if it is given a cursor.
+func (p *PartReader) rows(first, end int, ahead *cursor) (pages []Page, err error) {
 	file, err := p.pageFile()
 	if err != nil {
 		return nil, err
 	}
-	var pages []Page
 	if ahead != nil {
-		pages, err = ahead.read(file, int(c.row)+first, int(c.row)+end)
+		pages, err = ahead.read(file, first, end)
 	} else {
-		pages, err = file.read(int(c.row)+first, int(c.row)+end)
+		pages, err = file.read(first, end)
 	}
-	for i := 0; i < len(pages) && err == nil; i++ {
-		if pages[i].Number != first+i+1 || pages[i].ConversationID != pages[0].ConversationID {
-			err = errMisplaced
-		}
-	}
-	return pages, damaged(p.dir, p.pagesPath(), err)
+	return pages, p.Damaged(p.PagesPath(), err)
 }
 
-func (p *partReader) load(c card, ahead *cursor) (*Labelled, error) {
-	line, err := p.line(c)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := p.pages(c, 0, int(c.pages), ahead)
-	if err != nil {
-		return nil, err
-	}
-	if !line.describes(rows) {
-		return nil, damaged(p.dir, p.bookmarksPath(), errMisplaced)
-	}
-	loaded := labelled(rows, line)
-	loaded.Provenance = c.provenance()
-	return loaded, nil
-}
-
-// describes reports whether the line is that of these rows, and they follow on from each other.
-func (l Line) describes(rows []Page) bool {
-	next := 0
-	return slices.EqualFunc(l.Pages, rows, func(e Entry, row Page) bool {
-		first := next
-		next = row.End()
-		return row.ConversationID == l.ConversationID && e.Page == row.Number && e.FirstTurn == first &&
-			row.FirstTurn == first && e.TurnCount == len(row.Turns) && slices.Equal(e.Keywords, row.Keywords)
-	})
-}
-
-func (c card) provenance() Provenance {
-	return Provenance{c.labelling, c.run, int(c.settled), Origin{c.source, c.sourceLine}}
-}
-
-// each calls visit on the part's conversations in order.
-func (p *partReader) each(ctx context.Context, visit func(*Labelled) error) error {
-	list, err := p.inOrder()
+// Each calls visit on the part's conversations in order.
+func (p *PartReader) Each(ctx context.Context, visit func(*Conversation) error) error {
+	list, err := p.List()
 	if err != nil {
 		return err
 	}
-	var ahead cursor
+	var loader Loader
 	for _, s := range list {
-		loaded, err := p.load(*s.card, &ahead)
+		loaded, err := loader.Load(s)
 		if err != nil {
 			return err
 		}

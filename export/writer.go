@@ -2,14 +2,15 @@ package export
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -30,29 +31,66 @@ type Writer struct {
 	manifest *Manifest
 }
 
-// Lock takes the right to write to the archive in dir, or fails at once if another process has it.
-// It clears away what an interrupted writer left.
-func Lock(dir string, files disk.FS) (*Writer, error) {
-	if _, err := readManifest(dir); err != nil {
-		return nil, err
-	}
-	return lock(dir, files, false)
+// Access says how to write to an archive. The zero value is ready to use.
+type Access struct {
+	// Create begins an empty, unfinished archive where the folder is missing or empty.
+	Create bool
+	// Wait is how long to wait for another writer.
+	Wait time.Duration
+	// Before, if set, is told of each change to a file before it is made, and stops it by returning an error.
+	Before func(operation string, paths ...string) error
 }
 
-// LockOrCreate is like Lock, but begins an empty, unfinished archive where dir is missing or empty.
-func LockOrCreate(dir string, files disk.FS) (*Writer, error) {
-	madeDir := !exists(dir)
-	if !madeDir && !blank(dir) {
-		w, err := Lock(dir, files)
-		if errors.Is(err, ErrNotArchive) {
-			err = fmt.Errorf("%s is %w, and not an empty folder; name a new folder with -o", dir, ErrNotArchive)
-		}
-		return w, err
-	}
-	if err := files.MkdirAll(dir); err != nil {
+// Lock takes the right to write to the archive in dir, and clears away what an interrupted writer left.
+func Lock(ctx context.Context, dir string, access Access) (*Writer, error) {
+	w := &Writer{dir: dir, fs: disk.FS{Before: access.Before}, madeDir: !exists(dir)}
+	w.Scratch = sync.OnceValues(func() (string, error) {
+		staging := filepath.Join(dir, stagingDir)
+		return staging, w.fs.MkdirAll(staging)
+	})
+	if err := w.checkFolder(access.Create); err != nil {
 		return nil, err
 	}
-	return lock(dir, files, madeDir)
+	if err := w.takeLock(ctx, access.Wait); err != nil {
+		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)
+	}
+	if err := w.begin(); err != nil {
+		return nil, errors.Join(err, w.lock.Close())
+	}
+	return w, nil
+}
+
+func (w *Writer) checkFolder(create bool) error {
+	if create && (w.madeDir || blank(w.dir)) {
+		return checkLocal(w.dir)
+	}
+	_, err := readManifest(w.dir)
+	if create && errors.Is(err, ErrNotArchive) {
+		return fmt.Errorf("%s is %w, and not an empty folder; name a new folder with -o", w.dir, ErrNotArchive)
+	}
+	return err
+}
+
+// takeLock begins afresh with each try, since a writer that fails removes the folder that it made.
+func (w *Writer) takeLock(ctx context.Context, wait time.Duration) error {
+	const pause = 50 * time.Millisecond
+	for deadline := time.Now().Add(wait); ; {
+		if err := w.fs.MkdirAll(w.dir); err != nil {
+			return err
+		}
+		w.lock = flock.New(filepath.Join(w.dir, lockFile), flock.SetPermissions(0o666))
+		if locked, err := w.lock.TryLock(); err != nil || locked {
+			return err
+		}
+		if !time.Now().Before(deadline) {
+			return fmt.Errorf("%w; try again when that has ended, or wait for it with --wait-lock", ErrLocked)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+	}
 }
 
 // blank reports whether dir holds nothing but what a writer leaves before its first commit.
@@ -64,33 +102,17 @@ func blank(dir string) bool {
 	})
 }
 
-func lock(dir string, files disk.FS, madeDir bool) (*Writer, error) {
-	w := &Writer{dir: dir, fs: files, madeDir: madeDir}
-	w.lock = flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o666))
-	if locked, err := w.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)
-	} else if !locked {
-		return nil, fmt.Errorf("cannot write to %s: %w; try again when that has ended", dir, ErrLocked)
-	}
-	w.Scratch = sync.OnceValues(func() (string, error) {
-		staging := filepath.Join(dir, stagingDir)
-		return staging, files.MkdirAll(staging)
-	})
-	if err := w.begin(); err != nil {
-		return nil, errors.Join(err, w.lock.Close())
-	}
-	return w, nil
-}
-
 func (w *Writer) begin() (err error) {
 	if w.fresh = blank(w.dir); w.fresh {
-		return w.publish(&Manifest{Format: formatName, Version: FormatVersion})
+		return w.publish(emptyManifest())
 	}
 	if w.manifest, err = readManifest(w.dir); err != nil {
 		return err
 	}
 	return w.tidy()
 }
+
+func emptyManifest() *Manifest { return &Manifest{Format: formatName, Version: FormatVersion} }
 
 // Manifest returns the last commit, which must not be changed.
 func (w *Writer) Manifest() *Manifest {
@@ -119,7 +141,7 @@ func (w *Writer) Abandon() error {
 		return w.Close()
 	}
 	// On a full disk, the empty manifest needs the room of what was staged.
-	err = cmp.Or(w.fs.RemoveAll(filepath.Join(w.dir, stagingDir)), w.publish(&Manifest{Format: formatName, Version: FormatVersion}))
+	err = cmp.Or(w.fs.RemoveAll(filepath.Join(w.dir, stagingDir)), w.publish(emptyManifest()))
 	for _, name := range append(ownedDirs(), manifestFile) {
 		if err == nil {
 			err = w.fs.RemoveAll(filepath.Join(w.dir, name))
@@ -132,28 +154,4 @@ func (w *Writer) Abandon() error {
 		return err
 	}
 	return os.Remove(w.dir)
-}
-
-// Staged is a part that is written and not yet committed.
-type Staged struct {
-	Part
-	files []stagedFile
-}
-
-type stagedFile struct {
-	File
-	at string
-}
-
-func (w *Writer) stage(path string, fill func(io.Writer) error) (staged stagedFile, err error) {
-	staging, err := w.Scratch()
-	if err != nil {
-		return staged, err
-	}
-	staged.at = filepath.Join(staging, newName())
-	err = w.fs.Create(staged.at, func(out io.Writer) (err error) {
-		staged.File, err = measure(path, out, fill)
-		return err
-	})
-	return staged, err
 }

@@ -4,28 +4,35 @@ package ingest
 
 import (
 	"fmt"
+	"iter"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Conversation is the kept turns of one chat, or of one customer's tickets, in order.
 type Conversation struct {
 	ID    string
 	Turns []Turn
-	// Tickets says where each ticket's turns begin. It is empty unless tickets were joined.
+	// Tickets says where each ticket's turns begin. A chat that stands alone has none or, for its
+	// title, one with an empty ID.
 	Tickets []Ticket
-	// Ungrouped marks a ticket that had no value to be joined by, so that a history whose id
-	// happens to be the same is never added to it.
-	Ungrouped bool
-	// Pieces lets Join know again the rows that have neither id nor time.
-	Pieces []Piece
 }
 
-// Piece is the fingerprint of one file's rows without id or time.
-type Piece struct {
-	Rows int    `json:"rows"`
-	Sum  uint64 `json:"sum,string"`
+// Runs yields each run of one ticket's turns. A conversation without tickets is one run.
+func (c Conversation) Runs() iter.Seq2[Ticket, []Turn] {
+	return func(yield func(Ticket, []Turn) bool) {
+		if len(c.Tickets) == 0 && len(c.Turns) > 0 {
+			yield(Ticket{}, c.Turns)
+		}
+		for i, ticket := range c.Tickets {
+			end := len(c.Turns)
+			if i+1 < len(c.Tickets) {
+				end = c.Tickets[i+1].FirstTurn
+			}
+			if !yield(ticket, c.Turns[ticket.FirstTurn:end:end]) {
+				return
+			}
+		}
+	}
 }
 
 // Ticket marks a run of turns from one source record. A reopened ticket has several runs.
@@ -90,25 +97,24 @@ func TimeOf(t time.Time) Time { return Time(t.UnixMicro()) }
 // UTC converts a known time.
 func (t Time) UTC() time.Time { return time.UnixMicro(int64(t)).UTC() }
 
-// MarshalJSONTo writes RFC 3339, or null for an unknown time.
-func (t Time) MarshalJSONTo(enc *jsontext.Encoder) error {
+// MarshalJSON writes RFC 3339, or null for an unknown time.
+func (t Time) MarshalJSON() ([]byte, error) {
 	if t == 0 {
-		return enc.WriteToken(jsontext.Null)
+		return []byte("null"), nil
 	}
-	return enc.WriteToken(jsontext.String(t.UTC().Format(time.RFC3339Nano)))
+	quoted := append(make([]byte, 0, len(time.RFC3339Nano)), '"')
+	return append(t.UTC().AppendFormat(quoted, time.RFC3339Nano), '"'), nil
 }
 
-// UnmarshalJSONFrom reads what MarshalJSONTo writes.
-func (t *Time) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	token, err := dec.ReadToken()
-	if err != nil || token.Kind() == 'n' {
-		*t = 0
-		return err
-	}
-	parsed, err := time.Parse(time.RFC3339Nano, token.String())
-	if err != nil {
+// UnmarshalJSON reads what MarshalJSON writes.
+func (t *Time) UnmarshalJSON(value []byte) error {
+	var parsed time.Time
+	if err := parsed.UnmarshalJSON(value); err != nil {
 		return fmt.Errorf("reading a time: %w", err)
 	}
-	*t = TimeOf(parsed)
+	*t = 0
+	if !parsed.IsZero() {
+		*t = TimeOf(parsed)
+	}
 	return nil
 }

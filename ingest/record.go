@@ -15,12 +15,6 @@ type Record struct {
 	// Notes are the internal notes that were skipped. One may be a turn that was stored while it was
 	// public. A note with only an ID says that the message with that id has been made private.
 	Notes []Turn
-	// Ticket is the record's own conversation id under Options.GroupBy, and empty otherwise.
-	Ticket string
-	// Ungrouped is set under Options.GroupBy when the record has no value in that field.
-	Ungrouped bool
-	// Tickets is set, instead of Ticket, when Turns is a whole history read from an archive.
-	Tickets []Ticket
 	// Row is set when Turns is a piece of the conversation (one message, or one prompt with its
 	// response) that joins other rows. Otherwise Turns is the conversation, or ticket, from its start.
 	Row   bool

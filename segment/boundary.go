@@ -3,7 +3,6 @@ package segment
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -80,17 +79,27 @@ func counted(build func(n int) rule) func(string) (rule, string, error) {
 // String gives the boundary in the one spelling that an archive records.
 func (b Boundary) String() string { return b.spec }
 
-// Cut divides a conversation into pages, which share its turns.
-func (b Boundary) Cut(c ingest.Conversation) []Page { return b.CutAfter(nil, c) }
+// Length gives the number of turns on the page that begins with turns[0].
+func (b Boundary) Length(turns []ingest.Turn) int { return b.length(turns) }
 
-// CutAfter is Cut for a conversation whose first pages are given and stay as they are.
-func (b Boundary) CutAfter(kept []Page, c ingest.Conversation) []Page {
-	pages, done := slices.Clip(kept), 0
-	if len(kept) > 0 {
-		done = kept[len(kept)-1].End()
+// Count gives the number of pages that some turns make.
+func (b Boundary) Count(turns []ingest.Turn) (pages int) {
+	for ; len(turns) > 0; pages++ {
+		turns = turns[b.length(turns):]
 	}
+	return pages
+}
+
+// FixedLength gives the turns of a page if they are the same for all, and else 0.
+func (b Boundary) FixedLength() int {
+	turns, _ := strconv.Atoi(strings.TrimPrefix(b.spec, "fixed:"))
+	return turns
+}
+
+// Cut divides a conversation into pages, which share its turns.
+func (b Boundary) Cut(c ingest.Conversation) (pages []Page) {
 	for ticket, turns := range c.Runs() {
-		for start := max(done-ticket.FirstTurn, 0); start < len(turns); {
+		for start := 0; start < len(turns); {
 			end := start + b.length(turns[start:])
 			pages = append(pages, Page{
 				Number: len(pages) + 1, FirstTurn: ticket.FirstTurn + start, SourceID: ticket.ID,

@@ -8,6 +8,7 @@ import (
 	"dogear/export"
 	"dogear/internal/llmlabel"
 	"dogear/internal/paging"
+	"dogear/internal/paging/prompt"
 )
 
 const (
@@ -109,9 +110,9 @@ func (p past) mostOverlap() []export.Page {
 }
 
 func (p past) withSearch() briefing {
-	search := paging.Tool{Tool: export.Tool{
+	search := paging.Tool{Tool: prompt.Tool{
 		Name: "search", Description: "Search the earlier conversation for words.",
-		Parameters: export.Schema{Type: "object", Properties: map[string]export.Schema{"query": {Type: "string"}}, Required: []string{"query"}},
+		Parameters: prompt.Schema{Type: "object", Properties: map[string]prompt.Schema{"query": {Type: "string"}}, Required: []string{"query"}},
 	}}
 	search.Answer = func(arguments []byte) paging.Reply {
 		call, _ := paging.ParseCall(arguments)

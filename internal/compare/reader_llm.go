@@ -12,6 +12,7 @@ import (
 	"dogear/export"
 	"dogear/internal/llm"
 	"dogear/internal/paging"
+	"dogear/internal/paging/prompt"
 )
 
 // readWithModel shows a model the context and the recall tool, and takes the pages that its first
@@ -90,10 +91,10 @@ func (v view) appendPages(pages []int, call openai.ToolCall, numbers []int) []in
 }
 
 // pageIDsTool is the paper's tool. With a query, search would find what the bookmarks had not.
-func pageIDsTool() export.Tool {
-	tool := export.RecallTool()
-	tool.Parameters.Properties = map[string]export.Schema{
-		"page_ids": {Type: "array", Description: "Page numbers, the likeliest first, such as [3, 5].", Items: &export.Schema{Type: "integer"}},
+func pageIDsTool() prompt.Tool {
+	tool := prompt.RecallTool()
+	tool.Parameters.Properties = map[string]prompt.Schema{
+		"page_ids": {Type: "array", Description: "Page numbers, the likeliest first, such as [3, 5].", Items: &prompt.Schema{Type: "integer"}},
 	}
 	tool.Parameters.Required = []string{"page_ids"}
 	return tool

@@ -15,7 +15,7 @@ import (
 const TempSuffix = ".tmp"
 
 // Op is a kind of change.
-type Op string
+type Op = string
 
 // The changes that an FS makes.
 const (
@@ -38,7 +38,7 @@ type FS struct {
 func (f FS) do(op Op, change func() error, paths ...string) error {
 	if f.Before != nil {
 		if err := f.Before(op, paths...); err != nil {
-			return &fs.PathError{Op: string(op), Path: paths[0], Err: err}
+			return &fs.PathError{Op: op, Path: paths[0], Err: err}
 		}
 	}
 	return change()

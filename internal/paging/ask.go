@@ -9,8 +9,8 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
-	"dogear/export"
 	"dogear/internal/llm"
+	"dogear/internal/paging/prompt"
 	"dogear/internal/text"
 )
 
@@ -19,12 +19,12 @@ const DefaultRounds = 5
 
 // Tool is a function that a model may call, with the code that answers it.
 type Tool struct {
-	export.Tool
+	prompt.Tool
 	Answer func(arguments []byte) Reply
 }
 
 // Tool is the recall tool over this memory.
-func (m *Memory) Tool() Tool { return Tool{export.RecallTool(), m.Answer} }
+func (m *Memory) Tool() Tool { return Tool{prompt.RecallTool(), m.Answer} }
 
 // Question is one question to a model.
 type Question struct {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"dogear/internal/paging/prompt"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"dogear/export"
 )
 
 // Format is the shape of one provider's request body.
@@ -60,19 +60,19 @@ func openAIBody(w Window, model string) string {
 	}
 	type tool struct {
 		Type     string      `json:"type"`
-		Function export.Tool `json:"function"`
+		Function prompt.Tool `json:"function"`
 	}
 	return jsonLine(struct {
 		Model    string    `json:"model,omitempty"`
 		Tools    []tool    `json:"tools"`
 		Messages []message `json:"messages"`
-	}{model, []tool{{"function", export.RecallTool()}}, []message{{"system", w.Text()}}})
+	}{model, []tool{{"function", prompt.RecallTool()}}, []message{{"system", w.Text()}}})
 }
 
 func responsesBody(w Window, model string) string {
 	type tool struct {
 		Type string `json:"type"`
-		export.Tool
+		prompt.Tool
 		// Strict is true if left out, and would then make both of recall's arguments required.
 		Strict bool `json:"strict"`
 	}
@@ -81,7 +81,7 @@ func responsesBody(w Window, model string) string {
 		Tools        []tool     `json:"tools"`
 		Instructions string     `json:"instructions"`
 		Input        []struct{} `json:"input"`
-	}{model, []tool{{Type: "function", Tool: export.RecallTool()}}, w.Text(), nil})
+	}{model, []tool{{Type: "function", Tool: prompt.RecallTool()}}, w.Text(), nil})
 }
 
 // anthropicReplyTokens fills max_tokens, which Anthropic requires.
@@ -99,13 +99,13 @@ func anthropicBody(w Window, model string) string {
 	type tool struct {
 		Name        string        `json:"name"`
 		Description string        `json:"description"`
-		InputSchema export.Schema `json:"input_schema"`
+		InputSchema prompt.Schema `json:"input_schema"`
 	}
 	system := []block{{"text", w.Head, cacheControl{"ephemeral"}}}
 	if w.Recent != "" {
 		system = append(system, block{"text", w.Recent, cacheControl{"ephemeral"}})
 	}
-	recall := export.RecallTool()
+	recall := prompt.RecallTool()
 	return jsonLine(struct {
 		Model     string     `json:"model,omitempty"`
 		MaxTokens int        `json:"max_tokens"`
@@ -126,7 +126,7 @@ func geminiBody(w Window, _ string) string {
 		Name        string `json:"name"`
 		Description string `json:"description"`
 		// Gemini's older field, parameters, wants one type for page_ids' items.
-		Parameters export.Schema `json:"parametersJsonSchema"`
+		Parameters prompt.Schema `json:"parametersJsonSchema"`
 	}
 	type tool struct {
 		FunctionDeclarations []function `json:"functionDeclarations"`
@@ -135,7 +135,7 @@ func geminiBody(w Window, _ string) string {
 		Tools             []tool    `json:"tools"`
 		SystemInstruction content   `json:"systemInstruction"`
 		Contents          []content `json:"contents"`
-	}{[]tool{{[]function{function(export.RecallTool())}}}, content{[]part{{w.Text()}}}, nil})
+	}{[]tool{{[]function{function(prompt.RecallTool())}}}, content{[]part{{w.Text()}}}, nil})
 }
 
 func jsonLine[T any](body T) string {

@@ -34,43 +34,57 @@ type Recalled struct {
 
 // ReadExcerpt reads no more of the conversation than the selection needs.
 func ReadExcerpt(archive *export.Archive, s Selection) (Excerpt, error) {
-	pages, err := s.read(archive)
+	memory, err := export.Read(archive, s.read)
 	if err != nil {
 		return Excerpt{}, err
 	}
-	memory := NewMemory(pages, Options{Raw: true})
 	return Excerpt{memory, s.IDs, memory.suggest(s.IDs, s.Query)}, nil
 }
 
-func (s Selection) read(archive *export.Archive) ([]export.Page, error) {
+func (s Selection) read(v *export.View) (*Memory, error) {
+	stored, err := v.Find(s.Conversation)
+	if err != nil {
+		return nil, err
+	}
 	var numbers []int
+	whole := s.Query != ""
 	for _, id := range s.IDs {
-		numbers = append(numbers, id.First)
+		// A range may begin in a gap.
+		if whole = whole || id.Last != 0; id.Last == 0 || id.First < 1 || id.First > stored.LastPage() {
+			numbers = append(numbers, id.First)
+		}
 	}
 	numbers = slices.Compact(slices.Sorted(slices.Values(numbers)))
-	asked, err := archive.Pages(s.Conversation, numbers)
+	asked, err := stored.Pages(s.Conversation, numbers)
 	switch {
 	case err != nil:
 		return nil, err
-	case s.Query != "" || slices.ContainsFunc(s.IDs, func(id PageID) bool { return id.Last != 0 }):
-		return archive.Conversation(s.Conversation)
+	case whole:
+		history, err := stored.History()
+		return MemoryOf(history, Options{Raw: true}), err
 	case !s.Mentions || len(asked) == 0:
-		return asked, nil
+		return NewMemory(asked, Options{Raw: true}), nil
 	}
-	line, err := archive.Bookmarks(s.Conversation)
+	return s.withLaterPages(stored, asked)
+}
+
+func (s Selection) withLaterPages(stored export.Stored, asked []export.Page) (*Memory, error) {
+	line, err := stored.Line()
 	if err != nil {
 		return nil, err
 	}
 	var later []int
-	for number := max(numbers[0], len(line.Pages)-excerptHorizon) + 1; number <= len(line.Pages); number++ {
-		if !slices.Contains(numbers, number) {
-			later = append(later, number)
+	for _, entry := range line.Pages[max(len(line.Pages)-excerptHorizon, 0):] {
+		if entry.Page > asked[0].Number && !slices.ContainsFunc(asked, func(p export.Page) bool { return p.Number == entry.Page }) {
+			later = append(later, entry.Page)
 		}
 	}
-	pages, err := archive.Pages(s.Conversation, later)
+	pages, err := stored.Pages(s.Conversation, later)
 	pages = append(pages, asked...)
 	slices.SortFunc(pages, func(a, b export.Page) int { return a.Number - b.Number })
-	return pages, err
+	memory, tickets := NewMemory(pages, Options{Raw: true}), pagesByTicket(line.Heads())
+	memory.ticketPages = func() map[string][]int { return tickets }
+	return memory, err
 }
 
 // Pages lists the pages asked for, a range giving all of its pages, and then the suggestions.
@@ -96,7 +110,7 @@ func (e Excerpt) Text() string {
 		case id.Last != 0:
 			items = append(items, bookmarkLines(pages))
 		case len(pages) > 0:
-			items = append(items, heading(pages[0], remark)+quoteTurns(pages[0].Turns)+mentionsLine(e.memory.Mentions(pages[0])))
+			items = append(items, heading(pages[0], remark)+quoteTurns(pages[0].Turns)+e.memory.footer(pages[0]))
 		}
 	}
 	return strings.Join(items, "\n")

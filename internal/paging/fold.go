@@ -85,7 +85,7 @@ func rangeLine(pages []export.Page) string {
 	// These eighths are ordered so that the first few, which are all that may fit, lie far apart.
 	for _, eighth := range [rangeKeywords]int{0, 4, 2, 6, 1, 5, 3, 7} {
 		page := pages[len(pages)*eighth/rangeKeywords]
-		if len(page.Keywords) == 0 || page.Keywords[0] == bookmarkgen.TurnRange(page.Page) || slices.Contains(keywords, page.Keywords[0]) {
+		if len(page.Keywords) == 0 || bookmarkgen.IsPosition(page.Keywords[0]) || slices.Contains(keywords, page.Keywords[0]) {
 			continue
 		}
 		if more := append(keywords, page.Keywords[0]); cost(render(more)) <= rangeTokens {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"dogear/export"
+	"dogear/internal/search"
 )
 
 // cacheBytes bounds the memory of the conversations that a Library keeps.
@@ -22,12 +23,12 @@ type Library struct {
 	mu       sync.Mutex
 	revision string
 	byID     map[string]*list.Element
-	// recent holds *shelved values, the last used first.
+	// recent holds *cached values, the last used first.
 	recent *list.List
 	bytes  int
 }
 
-type shelved struct {
+type cached struct {
 	id     string
 	memory *Memory
 	bytes  int
@@ -41,7 +42,7 @@ func NewLibrary(archive *export.Archive, o Options) *Library {
 // Archive gives the archive, whose text is not masked.
 func (l *Library) Archive() *export.Archive { return l.archive }
 
-// Memory gives one conversation. The error for an unknown id names other conversations.
+// Memory gives one conversation.
 func (l *Library) Memory(id string) (*Memory, error) {
 	// Read first, so that pages are never older than the revision they are kept under.
 	revision, err := l.archive.Revision()
@@ -51,11 +52,11 @@ func (l *Library) Memory(id string) (*Memory, error) {
 	if memory := l.find(revision, id); memory != nil {
 		return memory, nil
 	}
-	pages, err := l.archive.Conversation(id)
+	history, err := l.archive.History(id)
 	if err != nil {
 		return nil, err
 	}
-	return l.keep(revision, &shelved{id, NewMemory(pages, l.options), footprint(pages)}), nil
+	return l.keep(revision, &cached{id, MemoryOf(history, l.options), footprint(history.Pages)}), nil
 }
 
 // MemoryOrEmpty takes an unknown id for a first-time user.
@@ -68,12 +69,12 @@ func (l *Library) MemoryOrEmpty(id string) (*Memory, error) {
 }
 
 // Search is the archive's search, with each hit as a model may see it.
-func (l *Library) Search(ctx context.Context, q export.Query) ([]export.Hit, error) {
-	hits, err := l.archive.Search(ctx, q)
+func (l *Library) Search(ctx context.Context, q search.Query) ([]search.Hit, error) {
+	hits, err := search.Archive(ctx, l.archive, q)
 	if err != nil {
 		return nil, err
 	}
-	var shown []export.Hit
+	var shown []search.Hit
 	for _, hit := range hits {
 		memory, err := l.MemoryOrEmpty(hit.ConversationID)
 		if err != nil {
@@ -81,7 +82,7 @@ func (l *Library) Search(ctx context.Context, q export.Query) ([]export.Hit, err
 		}
 		// A page that is gone was forgotten after the search found it.
 		if page, ok := memory.Page(hit.Number); ok {
-			shown = append(shown, export.Hit{Page: page, Score: hit.Score, Snippet: export.Snippet(page, q.Text)})
+			shown = append(shown, search.Hit{Page: page, Score: hit.Score, Snippet: search.Snippet(page, q.Text)})
 		}
 	}
 	return shown, nil
@@ -98,24 +99,24 @@ func (l *Library) find(revision, id string) *Memory {
 		return nil
 	}
 	l.recent.MoveToFront(element)
-	return element.Value.(*shelved).memory
+	return element.Value.(*cached).memory
 }
 
 // keep returns the Memory to use. Requests that read one conversation at once share the first,
 // so that it is masked and indexed once.
-func (l *Library) keep(revision string, s *shelved) *Memory {
+func (l *Library) keep(revision string, s *cached) *Memory {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.revision != revision {
 		return s.memory
 	}
 	if first := l.byID[s.id]; first != nil {
-		return first.Value.(*shelved).memory
+		return first.Value.(*cached).memory
 	}
 	l.byID[s.id] = l.recent.PushFront(s)
 	l.bytes += s.bytes
 	for l.bytes > cacheBytes && l.recent.Len() > 1 {
-		oldest := l.recent.Remove(l.recent.Back()).(*shelved)
+		oldest := l.recent.Remove(l.recent.Back()).(*cached)
 		delete(l.byID, oldest.id)
 		l.bytes -= oldest.bytes
 	}

@@ -8,11 +8,13 @@ package paging
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync"
 
 	"dogear/export"
 	"dogear/ingest"
+	"dogear/internal/search"
 	"dogear/internal/secret"
 )
 
@@ -34,7 +36,11 @@ type Options struct {
 type Memory struct {
 	options Options
 	stored  []export.Page
-	ranker  func() *export.Ranker
+	// lastPage is the highest number that a page has had. One below it that is not stored was removed.
+	lastPage int
+	ranker   func() *search.Ranker
+	// ticketPages gives the page numbers of each ticket of a history.
+	ticketPages func() map[string][]int
 
 	mu       sync.Mutex
 	detector secret.Detector
@@ -45,10 +51,20 @@ type Memory struct {
 // NewMemory takes the pages of one conversation, in order. It never changes them.
 // With no pages it is the memory of a first-time user.
 func NewMemory(pages []export.Page, o Options) *Memory {
+	history := export.History{Pages: pages}
+	if len(pages) > 0 {
+		history.LastPage = pages[len(pages)-1].Number
+	}
+	return MemoryOf(history, o)
+}
+
+// MemoryOf is NewMemory for a conversation whose last pages may have been removed.
+func MemoryOf(h export.History, o Options) *Memory {
 	o.ReplyTokens = max(cmp.Or(o.ReplyTokens, DefaultReplyTokens), MinReplyTokens)
-	m := &Memory{options: o, stored: pages, detector: secret.Detector{Kinds: secret.Secrets}}
+	m := &Memory{options: o, stored: h.Pages, lastPage: h.LastPage, detector: secret.Detector{Kinds: secret.Secrets}}
+	m.ticketPages = sync.OnceValue(func() map[string][]int { return pagesByTicket(h.Pages) })
 	// Ranking masked text keeps a query from testing guesses at a secret.
-	m.ranker = sync.OnceValue(func() *export.Ranker { return export.NewRanker(m.Pages()) })
+	m.ranker = sync.OnceValue(func() *search.Ranker { return search.NewRanker(m.Pages()) })
 	return m
 }
 
@@ -64,8 +80,11 @@ func (m *Memory) Page(number int) (export.Page, bool) {
 	return m.first(i + 1)[i], true
 }
 
+// LastPage is the highest number that a page has had.
+func (m *Memory) LastPage() int { return m.lastPage }
+
 // Ranker searches the pages.
-func (m *Memory) Ranker() *export.Ranker { return m.ranker() }
+func (m *Memory) Ranker() *search.Ranker { return m.ranker() }
 
 func (m *Memory) position(number int) (int, bool) {
 	return slices.BinarySearchFunc(m.stored, number, func(p export.Page, n int) int { return cmp.Compare(p.Number, n) })
@@ -86,7 +105,7 @@ func (m *Memory) first(n int) []export.Page {
 	defer m.mu.Unlock()
 	for len(m.masked) < n {
 		page := m.stored[len(m.masked)]
-		page.Turns = m.mask(page.Turns)
+		page.Turns, page.Title, page.Attributes = m.mask(page.Turns), maskAlone(page.Title), maskAttributes(page.Attributes)
 		m.masked = append(m.masked, page)
 	}
 	return m.masked[:n:n]
@@ -102,6 +121,21 @@ func (m *Memory) mask(turns []ingest.Turn) []ingest.Turn {
 			}
 			masked[i].Speaker, masked[i].Text = name, clean
 		}
+	}
+	return masked
+}
+
+func maskAlone(s string) string {
+	if s == "" {
+		return s
+	}
+	return (&secret.Detector{Kinds: secret.Secrets}).Mask(s)
+}
+
+func maskAttributes(attributes map[string]string) map[string]string {
+	masked := maps.Clone(attributes)
+	for field, value := range masked {
+		masked[field] = maskAlone(value)
 	}
 	return masked
 }

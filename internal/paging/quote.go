@@ -9,6 +9,7 @@ import (
 
 	"dogear/export"
 	"dogear/ingest"
+	"dogear/internal/search"
 )
 
 // A turn's first line and its further lines differ, so that no line of it can pass for a new turn.
@@ -20,7 +21,7 @@ const (
 const (
 	dayLayout    = "Mon 2006-01-02"
 	minuteLayout = "15:04"
-	// maxNameBytes bounds a speaker's name or a ticket's id in a quotation.
+	// maxNameBytes bounds a speaker's name, a ticket's id or a title in a quotation.
 	maxNameBytes = 200
 )
 
@@ -41,6 +42,9 @@ func heading(page export.Page, remark string) string {
 	}
 	if page.SourceID != "" {
 		facts = append(facts, fmt.Sprintf("ticket %q", oneLine(page.SourceID)))
+	}
+	if page.Title != "" {
+		facts = append(facts, fmt.Sprintf("subject %q", oneLine(page.Title)))
 	}
 	if remark != "" {
 		facts = append(facts, remark)
@@ -142,7 +146,7 @@ func runeStart(s string, at int) int {
 }
 
 // QuoteHits lists the results of a search, each with its snippet quoted.
-func QuoteHits(hits []export.Hit) string {
+func QuoteHits(hits []search.Hit) string {
 	if len(hits) == 0 {
 		return "No page matches the query. Try other words.\n"
 	}

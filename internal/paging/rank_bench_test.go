@@ -11,6 +11,7 @@ import (
 	"dogear/export"
 	"dogear/ingest"
 	"dogear/internal/compare/probe"
+	"dogear/internal/search"
 )
 
 // BenchmarkQuery reports how often a query alone finds a page with evidence, beside textbook BM25.
@@ -25,7 +26,7 @@ func BenchmarkQuery(b *testing.B) {
 		b.Fatal(err)
 	}
 	defer archive.Close()
-	library, rankers := NewLibrary(archive, Options{}), map[probe.Text]*export.Ranker{}
+	library, rankers := NewLibrary(archive, Options{}), map[probe.Text]*search.Ranker{}
 	var probes []probe.Probe
 	err = probe.EachLine(path, func(_ ingest.Place, line []byte) error {
 		var p probe.Probe
@@ -40,16 +41,16 @@ func BenchmarkQuery(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	b.Run("recall", func(b *testing.B) { reportHits(b, probes, rankers, (*export.Ranker).Rank) })
-	b.Run("bm25", func(b *testing.B) { reportHits(b, probes, rankers, (*export.Ranker).BM25) })
+	b.Run("recall", func(b *testing.B) { reportHits(b, probes, rankers, (*search.Ranker).Rank) })
+	b.Run("bm25", func(b *testing.B) { reportHits(b, probes, rankers, (*search.Ranker).BM25) })
 }
 
-func reportHits(b *testing.B, probes []probe.Probe, rankers map[probe.Text]*export.Ranker, rank func(*export.Ranker, string, int) []export.Hit) {
+func reportHits(b *testing.B, probes []probe.Probe, rankers map[probe.Text]*search.Ranker, rank func(*search.Ranker, string, int) []search.Hit) {
 	var atPlace [searchedPages]float64
 	for b.Loop() {
 		clear(atPlace[:])
 		for _, p := range probes {
-			place := slices.IndexFunc(rank(rankers[p.ConversationID], p.Question, searchedPages), func(hit export.Hit) bool {
+			place := slices.IndexFunc(rank(rankers[p.ConversationID], p.Question, searchedPages), func(hit search.Hit) bool {
 				return slices.ContainsFunc(p.EvidenceTurns, func(turn int) bool { return hit.FirstTurn <= turn && turn < hit.End() })
 			})
 			if place >= 0 {

@@ -70,30 +70,34 @@ func (m *Memory) Bookmarks() string {
 	return fold(m.stored, m.options.ReplyTokens)
 }
 
-func (m *Memory) lastPage() int { return m.stored[len(m.stored)-1].Number }
-
 func (m *Memory) extent() string {
-	if m.lastPage() == 1 {
+	if m.lastPage == 1 {
 		return "This conversation has only page 1."
 	}
-	return fmt.Sprintf("This conversation has pages 1 to %d.", m.lastPage())
+	return fmt.Sprintf("This conversation has pages 1 to %d.", m.lastPage)
 }
 
 // resolve keeps the ids that name something, once each, and says what was wrong with the others.
 func (m *Memory) resolve(written []string) (ids []PageID, advice string) {
-	var wrong []string
+	var wrong, removed []string
 	for _, s := range written {
 		id, err := ParsePageID(s)
-		id.Last = min(id.Last, m.lastPage())
-		if _, found := m.position(id.First); err != nil || !found {
+		switch id.Last = min(id.Last, m.lastPage); {
+		case err != nil || id.First < 1 || id.First > m.lastPage:
 			wrong = append(wrong, fmt.Sprintf("%.12q", s))
-		} else if !slices.Contains(ids, id) {
+		case len(m.within(id)) == 0:
+			removed = append(removed, strings.Trim(id.String(), `"`))
+		case !slices.Contains(ids, id):
 			ids = append(ids, id)
 		}
 	}
+	const named = 3
+	if len(removed) > 0 {
+		advice = fmt.Sprintf("Page %s was removed, and cannot be recalled.\n", strings.Join(removed[:min(len(removed), named)], ", "))
+	}
 	if len(wrong) > 0 {
-		advice = fmt.Sprintf("There is no page %s. %s Choose page_ids from the bookmarks, or give a query.\n",
-			strings.Join(wrong[:min(len(wrong), 3)], ", "), m.extent())
+		advice += fmt.Sprintf("There is no page %s. %s Choose page_ids from the bookmarks, or give a query.\n",
+			strings.Join(wrong[:min(len(wrong), named)], ", "), m.extent())
 	}
 	return ids, advice
 }

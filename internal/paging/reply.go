@@ -73,7 +73,7 @@ func (m *Memory) writeOne(d *draft, id PageID, remark string, first bool) (writt
 	page, _ := m.Page(id.First)
 	body := quoteTurns(page.Turns)
 	start := runeStart(body, min(id.Offset, len(body)))
-	head, foot := "\n"+heading(page, remark), mentionsLine(m.Mentions(page))
+	head, foot := "\n"+heading(page, remark), m.footer(page)
 	if start > 0 {
 		head = "\n" + heading(page, "continued")
 		if body[start-1] != '\n' {

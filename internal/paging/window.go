@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"dogear/export"
+	"dogear/internal/paging/prompt"
 	"dogear/internal/text"
 )
 
@@ -107,12 +108,12 @@ func (m *Memory) share(wanted, room int) (active, bookmarkRoom int) {
 
 // Compose makes a window of any bookmark lines, each with its line break, and any pages as they are given.
 func Compose(bookmarks string, active []export.Page) Window {
-	w := Window{Head: export.Instruction + bookmarksTitle + bookmarks}
+	w := Window{Head: prompt.Instruction + bookmarksTitle + bookmarks}
 	switch {
 	case len(active) > 0:
 		w.Recent = activeTitle + Quote(active...)
 	case bookmarks == "":
-		w.Head = export.Instruction + noHistory
+		w.Head = prompt.Instruction + noHistory
 	}
 	for _, page := range active {
 		w.Active = append(w.Active, page.Number)
@@ -122,5 +123,5 @@ func Compose(bookmarks string, active []export.Page) Window {
 
 // frameTokens is the cost of a request that holds no bookmark and no page, in the wordiest format.
 func frameTokens() int {
-	return text.CountTokens(anthropicBody(Window{Head: export.Instruction + bookmarksTitle, Recent: activeTitle}, "a-model-with-a-long-name"))
+	return text.CountTokens(anthropicBody(Window{Head: prompt.Instruction + bookmarksTitle, Recent: activeTitle}, "a-model-with-a-long-name"))
 }

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"dogear/export"
+	"dogear/internal/paging/prompt"
 	"dogear/internal/text"
 )
 
 func TestWindow(t *testing.T) {
 	window := NewMemory(history("one | First.", "two, deux | Second.", "three | Third."), Options{}).Window(Limits{Active: 1})
-	const want = export.Instruction + `
+	const want = prompt.Instruction + `
 
 Bookmarks:
 [p1: one]

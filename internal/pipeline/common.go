@@ -3,41 +3,44 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"dogear/bookmarkgen"
 	"dogear/export"
 	"dogear/ingest"
+	"dogear/internal/update"
 )
 
 // common gives the corpus's common words: the ones that the archive has, or fresh ones while it is
 // small and the input has new conversations to learn from.
-func (r *run) common(ctx context.Context) (export.Common, error) {
-	stored := r.before.common
+func (r *run) common(ctx context.Context) (update.Common, error) {
+	stored, err := update.CommonOf(r.before.View)
+	m := r.before.Manifest
 	switch {
 	case r.CommonFrom != "":
 		return commonOf(r.CommonFrom)
-	case r.before.empty() || stored.Words == nil:
-	// A resumed run has learnt already, and a shard must stay like the others.
-	case stored.Full || !r.before.manifest.Finished || r.Shard.Count > 0:
+	case err != nil:
+		return stored, err
+	case stored.Words == nil || r.before.IsEmpty() && (m.Run == 0 || r.Shard.Count == 0):
+	// A resumed run has learnt already, and a shard must stay like the others even while it is empty.
+	case stored.Full || !m.Finished || r.Shard.Count > 0:
 		return stored, nil
 	}
-	if r.source.files == nil && len(r.source.archives) > 0 && r.before.empty() {
-		return r.source.archives[0].Common()
+	if r.source.files == nil && len(r.source.archives) > 0 && r.before.IsEmpty() {
+		return update.CommonOf(r.source.archives[0].View)
 	}
 
 	sample, whole, err := r.sampleOfNew(ctx)
 	if err != nil || len(sample) == 0 && stored.Words != nil {
 		return stored, err
 	}
-	if !r.before.empty() {
-		old, err := r.before.view.Sample()
+	if !r.before.IsEmpty() {
+		old, err := update.Sample(r.before.View, nil)
 		if err != nil {
 			return stored, err
 		}
-		sample, whole = append(sample, old...), whole && r.before.manifest.Totals().Bytes < export.SampleBytes
+		sample, whole = append(sample, old...), whole && m.Totals().Bytes < update.SampleBytes
 	}
-	return export.Common{Full: !whole, Words: bookmarkgen.Learn(sample)}, nil
+	return update.Common{Full: !whole, Words: bookmarkgen.Learn(sample)}, nil
 }
 
 // sampleOfNew samples the conversations of the input that the archive does not have, as it would keep them.
@@ -45,25 +48,30 @@ func (r *run) sampleOfNew(ctx context.Context) (sample []ingest.Conversation, wh
 	if r.source.files == nil {
 		return nil, true, nil
 	}
-	if sample, whole, err = r.source.files.Sample(ctx, export.SampleBytes); err != nil {
+	if sample, whole, err = r.source.files.Sample(ctx, update.SampleBytes); err != nil {
 		return nil, false, err
 	}
 	r.source.sampledNothing = len(sample) == 0 && len(r.source.archives) == 0
-	for i, c := range sample {
-		if _, known := r.before.catalog.Find(export.KeyOf(c.ID)); known {
-			sample[i].Turns = nil
-		} else if sample[i] = r.before.forgotten.Remainder(c); r.options.Redact {
-			redact(sample[i].Turns)
+	var kept []ingest.Conversation
+	for _, c := range sample {
+		record := ingest.Record{ID: c.ID, Turns: c.Turns}
+		if len(c.Tickets) > 0 {
+			record.Title = c.Tickets[0].Title
+		}
+		if len(r.before.Catalog.Tickets(export.KeyOf(c.ID))) == 0 {
+			for _, change := range r.reviser.Alone(new(r.reviser.FromLog(record))).Changes {
+				kept = append(kept, update.Sampled(change.Ticket))
+			}
 		}
 	}
-	return slices.DeleteFunc(sample, func(c ingest.Conversation) bool { return len(c.Turns) == 0 }), whole, nil
+	return kept, whole, nil
 }
 
-func commonOf(dir string) (export.Common, error) {
+func commonOf(dir string) (update.Common, error) {
 	view, err := export.OpenView(dir)
 	if err != nil {
-		return export.Common{}, fmt.Errorf("--common-from: %w", err)
+		return update.Common{}, fmt.Errorf("--common-from: %w", err)
 	}
 	defer view.Close()
-	return view.Common()
+	return update.CommonOf(view)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"dogear/export"
+	"dogear/internal/search"
 )
 
 type quiet struct{}
@@ -136,7 +137,7 @@ func found(t testing.TB, dir, query string) (ids []string) {
 		t.Fatal(err)
 	}
 	defer archive.Close()
-	hits, err := archive.Search(context.Background(), export.Query{Text: query, Limit: 100})
+	hits, err := archive.Search(context.Background(), search.Query{Text: query, Limit: 100})
 	if err != nil {
 		t.Fatal(err)
 	}

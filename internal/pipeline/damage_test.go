@@ -14,6 +14,7 @@ import (
 
 	"dogear/export"
 	"dogear/internal/disk"
+	"dogear/internal/search"
 )
 
 func TestDamageToAnyFileIsCaughtAndNeverRecalled(t *testing.T) {
@@ -65,7 +66,7 @@ func recallAll(t *testing.T, dir string) map[string][]export.Page {
 		return nil
 	}
 	defer archive.Close()
-	_, _ = archive.Search(context.Background(), export.Query{Text: "kettle marker1x"}) // may fail, but not crash
+	_, _ = archive.Search(context.Background(), search.Query{Text: "kettle marker1x"}) // may fail, but not crash
 	all := map[string][]export.Page{}
 	for _, id := range []string{"chat-000", "chat-001", "chat-002", "chat-003"} {
 		if pages, err := archive.Conversation(id); err == nil {

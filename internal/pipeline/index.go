@@ -19,11 +19,11 @@ import (
 	"dogear/bookmarkgen"
 	"dogear/export"
 	"dogear/ingest"
-	"dogear/internal/disk"
 	"dogear/internal/llm"
 	"dogear/internal/llmlabel"
 	"dogear/internal/text"
-	"dogear/segment"
+	"dogear/internal/ticket"
+	"dogear/internal/update"
 )
 
 // Options describe one run.
@@ -40,13 +40,16 @@ type Options struct {
 	CommonFrom string
 	CommonOnly bool
 	DryRun     bool
-	Workers    int
-	// PartBytes is the size at which a part is written. Zero means export.DefaultPartBytes.
+	// Sample, unless 0, is about how many pages to index.
+	Sample  int
+	Workers int
+	// PartBytes is the size at which a part is written. Zero means update.DefaultPartBytes.
 	PartBytes int
 	LLM       llm.Config
 	Labelling llmlabel.Options
 	Progress  Progress
-	FS        disk.FS
+	// Access need not say Create.
+	Access export.Access
 }
 
 // Progress is told how far a run is. Add is called from several goroutines.
@@ -65,15 +68,16 @@ var ErrNothingRead = errors.New("no conversation could be read")
 type run struct {
 	Options
 	options export.Options
-	// writer is nil in a dry run.
-	writer *export.Writer
+	// editor is nil in a dry run.
+	editor *update.Editor
 	// before is the archive as the run found it.
-	before    *baseline
+	before    *update.State
 	source    *source
-	boundary  segment.Boundary
+	sample    sample
+	reviser   update.Reviser
 	generator *llmlabel.Generator
 	client    *llm.Client
-	aside     *ingest.Grouper
+	joiner    *update.Joiner
 	store     *store
 	tally     *tally
 	// begin marks the archive unfinished and records the run's options, before its first change.
@@ -82,10 +86,10 @@ type run struct {
 
 // Index creates or updates an archive. The summary says what was done even when there is an error.
 func Index(ctx context.Context, o Options) (Summary, error) {
-	r := &run{Options: o, tally: newTally()}
+	r := &run{Options: o, tally: newTally(), sample: everything()}
 	go text.LoadVocabulary() // while the input is opened and sampled
 	if r.PartBytes == 0 {
-		r.PartBytes = export.DefaultPartBytes
+		r.PartBytes = update.DefaultPartBytes
 	}
 	if r.DryRun {
 		scratch := new(tempDir)
@@ -95,46 +99,47 @@ func Index(ctx context.Context, o Options) (Summary, error) {
 	}
 
 	var err error
-	if r.writer, err = export.LockOrCreate(o.Archive, o.FS); err != nil {
+	r.Access.Create = true
+	if r.editor, err = update.Edit(ctx, o.Archive, r.Access); err != nil {
 		return Summary{}, err
 	}
-	r.tally.scratch = r.writer.Scratch
-	err = r.index(ctx, r.writer.Scratch)
+	r.tally.scratch = r.editor.Scratch
+	err = r.index(ctx, r.editor.Scratch)
 	summary := r.summary()
 	if err != nil {
 		// The first error is the cause. What cannot be cleared away now, the next writer clears.
-		_ = r.writer.Abandon()
+		_ = r.editor.Abandon()
 		summary.Unfinished = summary.Unfinished && export.IsArchive(o.Archive)
 		return summary, err
 	}
-	return summary, r.writer.Close()
+	return summary, r.editor.Close()
 }
 
 func (r *run) index(ctx context.Context, scratch func() (string, error)) (err error) {
 	defer r.tally.close()
-	if r.before, err = openBaseline(r.Archive, r.DryRun); err != nil {
+	if r.before, err = update.OpenState(r.Archive); r.DryRun && errors.Is(err, export.ErrNotArchive) {
+		r.before = update.EmptyState()
+	} else if err != nil {
 		return err
 	}
-	defer r.before.close()
+	defer func() { r.before.Close() }()
 	if r.source, err = openArchives(r.Inputs, r.Archive); err != nil {
 		return err
 	}
 	defer r.source.close()
-	if err := r.configure(); err != nil {
+	if err := r.open(ctx, scratch); err != nil {
 		return err
 	}
-	if err := r.source.openFiles(ctx, r.reading(scratch)); err != nil {
-		return err
-	}
+	r.joiner = update.NewJoiner(r.reviser, r.source.size(), scratch)
+	defer r.joiner.Close()
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
-	r.aside = ingest.NewGrouper(r.source.size(), scratch)
-	defer r.aside.Close()
 	if !r.CommonOnly {
 		err = r.passes(ctx)
 	}
-	if stop, is := errors.AsType[labellingStopped](err); is && ctx.Err() == nil {
+	// The replies that were paid for are cached, so a run that must not commit half of a move loses little.
+	if stop, is := errors.AsType[labellingStopped](err); is && ctx.Err() == nil && !r.joiner.Moved() {
 		return errors.Join(stop.error, r.store.flush(ctx))
 	} else if err != nil {
 		return err
@@ -142,45 +147,64 @@ func (r *run) index(ctx context.Context, scratch func() (string, error)) (err er
 	return r.finish(ctx)
 }
 
-// prepare settles what labelling needs, and arranges for begin to record it.
-func (r *run) prepare(ctx context.Context) (err error) {
-	if err := r.source.addForgotten(r.before.forgotten); err != nil {
+// open checks the options and the inputs, and only then migrates an archive of an older format.
+func (r *run) open(ctx context.Context, scratch func() (string, error)) (err error) {
+	if err := r.configure(); err != nil {
 		return err
 	}
+	rules := update.RulesOf(r.options, ticket.Gone{})
+	if err := r.source.openFiles(ctx, r.reading(scratch), rules, r.namesNewFields()); err != nil {
+		return err
+	}
+	if !r.DryRun {
+		if r.before, err = r.editor.BuildOn(ctx, r.before); err != nil {
+			return err
+		}
+	}
+	gone := r.before.Gone.Clone()
+	gone.Add(r.source.gone)
+	r.reviser, err = r.before.Reviser(r.options, gone)
+	return err
+}
+
+// prepare settles what labelling needs, and arranges for begin to record it.
+func (r *run) prepare(ctx context.Context) (err error) {
 	common, err := r.common(ctx)
 	if err != nil {
 		return err
 	}
 	r.Labelling.Client, r.Labelling.Instructions = r.client, r.options.Instructions
-	r.generator, err = llmlabel.New(bookmarkgen.Options{
-		Strategy: r.options.Strategy, Tokens: r.options.BookmarkTokens, Common: common.Words,
-	}, r.Labelling)
+	r.generator, err = llmlabel.New(bookmarkgen.Options{Strategy: r.options.Strategy, Tokens: r.options.BookmarkTokens, Common: common.Words}, r.Labelling)
 	if err != nil {
 		return UsageError{err}
 	}
 	r.store = newStore(r)
 	r.begin = sync.OnceValue(func() error { return r.commitOptions(ctx, common) })
-	if r.client != nil {
+	if r.Sample > 0 {
+		if r.sample, err = r.drawSample(ctx); err != nil {
+			return err
+		}
+	}
+	if !r.DryRun {
+		err = r.joiner.TouchFor(r.before, r.editor.KeepOut(r.source.gone, nil))
+	}
+	if err == nil && r.client != nil {
 		return r.client.Start(ctx)
 	}
-	return nil
+	return err
 }
 
-func (r *run) commitOptions(ctx context.Context, common export.Common) error {
+func (r *run) commitOptions(ctx context.Context, common update.Common) error {
 	if r.DryRun {
 		return nil
 	}
 	change := export.Change{Edit: func(m *export.Manifest) {
 		m.Finished, m.Options, m.Shard = false, r.options, r.shardMark()
 	}}
-	err := export.SetNote(r.writer, &change, export.CommonNote, common)
-	if err == nil && len(r.before.forgotten) > 0 {
-		err = export.SetNote(r.writer, &change, export.ForgottenNote, r.before.forgotten)
-	}
-	if err != nil {
+	if err := export.SetNote(r.editor.Writer, &change, export.CommonNote, common); err != nil {
 		return err
 	}
-	return r.writer.Commit(ctx, change)
+	return r.editor.Checkpoint(ctx, change, 0)
 }
 
 func (r *run) passes(ctx context.Context) error {
@@ -214,7 +238,7 @@ func (r *run) nothingRead() bool {
 	case r.Shard.Count > 1:
 		return r.source.sampledNothing
 	}
-	return r.before.empty() || r.tally.Rejected > 0
+	return r.before.IsEmpty() && r.before.Manifest.Run == 0 || r.tally.Rejected > 0
 }
 
 // finish merges what has become wasteful, and marks the archive finished.
@@ -222,12 +246,12 @@ func (r *run) finish(ctx context.Context) error {
 	if err := r.tally.addConflicts(); err != nil || r.DryRun {
 		return err
 	}
-	m := r.writer.Manifest()
-	if !m.Finished || m.Options.Search != r.options.Search || r.source.broughtForgotten {
+	m := r.editor.Manifest()
+	if !m.Finished || m.Options.Search != r.options.Search {
 		if err := r.begin(); err != nil {
 			return err
 		}
-		if err := r.writer.Compact(ctx, r.PartBytes); err != nil {
+		if err := r.editor.Compact(ctx, r.PartBytes); err != nil {
 			return err
 		}
 	}
@@ -235,22 +259,22 @@ func (r *run) finish(ctx context.Context) error {
 		if !m.Finished {
 			m.Run++
 		}
-		m.Finished, m.Options = true, r.options
+		m.Finished, m.Options, m.Replaces = true, r.options, m.Replaces || r.Replace
 	}}
 	if len(r.Inputs) > 0 {
 		if err := r.stageNotes(&change); err != nil {
 			return fmt.Errorf("recording the run: %w", err)
 		}
 	}
-	return r.writer.Commit(ctx, change)
+	return r.editor.Commit(ctx, change)
 }
 
 func (r *run) stageNotes(change *export.Change) error {
-	rejects, err := r.tally.stageRejects(r.writer)
-	if change.PutNote(export.RejectsNote, rejects); err != nil || r.writer.Manifest().Finished {
+	rejects, err := r.tally.stageRejects(r.editor.Writer)
+	if change.PutNote(export.RejectsNote, rejects); err != nil || r.editor.Manifest().Finished {
 		return err
 	}
 	hidden := slices.Collect(maps.Keys(r.tally.hidden))
-	files := slices.DeleteFunc(r.store.origins.Files(), func(file string) bool { return export.Scrub(file, hidden) != file })
-	return export.SetNote(r.writer, change, export.OriginsNote, files)
+	files := slices.DeleteFunc(r.store.origins.Files(), func(file string) bool { return update.Scrub(file, hidden) != file })
+	return export.SetNote(r.editor.Writer, change, export.OriginsNote, files)
 }

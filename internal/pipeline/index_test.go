@@ -14,6 +14,7 @@ import (
 	"dogear/export"
 	"dogear/ingest"
 	"dogear/internal/disk"
+	"dogear/internal/search"
 )
 
 func TestWorkersAndShardsChangeNothing(t *testing.T) {
@@ -183,7 +184,7 @@ func TestASecondWriterIsRefusedWhileReadersGoOn(t *testing.T) {
 		defer mu.Unlock()
 		tries++
 		pages, err := archive.Conversation(fmt.Sprintf("chat-%03d", tries%30))
-		hits, searchErr := archive.Search(context.Background(), export.Query{Text: fmt.Sprintf("marker%dx", tries%30)})
+		hits, searchErr := archive.Search(context.Background(), search.Query{Text: fmt.Sprintf("marker%dx", tries%30)})
 		if err != nil || searchErr != nil || len(hits) != len(pages) {
 			t.Errorf("a reader got %d pages and %d hits: %v, %v", len(pages), len(hits), err, searchErr)
 		}

@@ -10,6 +10,7 @@ import (
 	"dogear/bookmarkgen"
 	"dogear/export"
 	"dogear/ingest"
+	"dogear/internal/disk"
 	"dogear/internal/llm"
 	"dogear/segment"
 )
@@ -23,19 +24,20 @@ func Defaults() export.Options {
 }
 
 // configure works out the run's options, and refuses those that cannot work.
-func (r *run) configure() (err error) {
-	stored := r.before.manifest
+func (r *run) configure() error {
+	stored := r.before.Manifest
 	r.options = stored.Options
-	if r.before.empty() && stored.Run == 0 {
+	if r.before.IsEmpty() && stored.Run == 0 {
 		r.options = r.source.inherit(Defaults())
 	}
 	if r.Choose != nil {
 		r.Choose(&r.options)
 	}
-	if r.boundary, err = segment.Parse(r.options.Pages); err != nil {
+	boundary, err := segment.Parse(r.options.Pages)
+	if err != nil {
 		return UsageError{err}
 	}
-	r.options.Pages = r.boundary.String()
+	r.options.Pages = boundary.String()
 	if err := cmp.Or(r.checkChoices(), r.reading(nil).Validate()); err != nil {
 		return UsageError{err}
 	}
@@ -54,15 +56,17 @@ func (r *run) checkChoices() error {
 		return fmt.Errorf("there is no --strategy %q; choose from %s", r.options.Strategy, strings.Join(bookmarkgen.Strategies(), ", "))
 	case r.options.BookmarkTokens < bookmarkgen.MinTokens:
 		return fmt.Errorf("--bookmark-tokens must be at least %d", bookmarkgen.MinTokens)
-	case len(r.Inputs) == 0 && r.before.empty():
+	case r.Sample < 0 || r.Sample > 0 && r.Shard.Count > 0:
+		return errors.New("--sample takes a number of pages, and does not go with --shard")
+	case len(r.Inputs) == 0 && r.before.IsEmpty() && r.before.Manifest.Run == 0:
 		return errors.New("name at least one input: a file, a folder, a glob, or - for stdin")
 	}
 	return nil
 }
 
 func (r *run) checkFixed() error {
-	stored := r.before.manifest
-	if r.before.empty() {
+	stored := r.before.Manifest
+	if r.before.IsEmpty() {
 		return nil
 	}
 	if flag := stored.Options.Differs(r.options.Fixed); flag != "" {
@@ -90,7 +94,7 @@ func recut(from, to export.Fixed) export.Fixed {
 func (r *run) shardMark() string {
 	switch {
 	case len(r.Inputs) == 0:
-		return r.before.manifest.Shard
+		return r.before.Manifest.Shard
 	case r.Shard.Count == 0:
 		return ""
 	}
@@ -106,7 +110,7 @@ func (r *run) connect() (err error) {
 		}
 		return nil
 	}
-	config.Model, config.DryRun, config.FS = r.options.Model, r.DryRun, r.FS
+	config.Model, config.DryRun, config.FS = r.options.Model, r.DryRun, disk.FS{Before: r.Access.Before}
 	if r.Archive != "" {
 		config.CacheDir = export.CacheDir(r.Archive)
 	}
@@ -121,5 +125,14 @@ func (r *run) reading(scratch func() (string, error)) ingest.Options {
 	return ingest.Options{
 		Fields: o.Fields, GroupBy: o.GroupBy, Encoding: r.Encoding, TimeFormat: o.TimeFormat, Timezone: o.Timezone,
 		Private: o.Private, System: o.System, Shard: r.Shard, Stdin: r.Stdin, Scratch: scratch, Exclude: r.Archive,
+		Source: o.Source, Keep: o.Keep, Where: o.Where,
+		Stored: func(id string) bool { return len(r.before.Catalog.Tickets(export.KeyOf(id))) > 0 },
 	}
+}
+
+// namesNewFields reports whether the run has a field to group by, select by or keep that no earlier
+// run has found. Those that one has may be missing from a night's file.
+func (r *run) namesNewFields() bool {
+	stored := r.before.Manifest.Options
+	return r.before.IsEmpty() || !slices.Equal(stored.Keep, r.options.Keep) || !slices.Equal(stored.Where, r.options.Where)
 }

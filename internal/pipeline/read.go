@@ -1,33 +1,36 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"dogear/export"
-	"dogear/ingest"
+	"dogear/internal/ticket"
+	"dogear/internal/update"
 )
 
-// An arrival is a record with what the archive knows of its conversation.
+// An arrival is a record with what the archive knows of its ticket.
 type arrival struct {
-	ingest.Record
-	key export.Key
-	// home keeps records of neighbouring stored conversations together when they are set aside.
-	home string
-	// complete is set when no other record is needed to make the conversation.
-	complete, stored, unchanged bool
+	*ticket.Record
+	// near keeps records of neighbouring stored conversations together when they are set aside.
+	near string
+	// complete is set when no other record is needed to make the conversation. alone is then what
+	// the record gives by itself.
+	complete bool
+	alone    ticket.Outcome
+	key      export.Key
+	// stored is set if the archive has a conversation with the id, and unchanged if that is the same.
+	stored, unchanged bool
 }
 
-// A turn lets workers do one step of their chunks in input order.
-type turn struct{ before, done chan struct{} }
+// A sequencer lets workers do one step of their chunks in input order.
+type sequencer struct{ before, done chan struct{} }
 
-func (t turn) take(ctx context.Context, step func() error) error {
+func (s sequencer) inOrder(ctx context.Context, step func() error) error {
 	select {
-	case <-t.before:
-		defer close(t.done)
+	case <-s.before:
+		defer close(s.done)
 		return step()
 	case <-ctx.Done():
 		return ctx.Err()
@@ -37,148 +40,130 @@ func (t turn) take(ctx context.Context, step func() error) error {
 // readInput is the first pass.
 func (r *run) readInput(ctx context.Context) error {
 	r.Progress.Begin("reading", r.source.size())
-	type job struct {
-		chunk
-		turn
-	}
-	jobs := make(chan job, r.Workers)
 	seen := map[export.Key]struct{}{}
-	return r.store.working(ctx, func(ctx context.Context, workers *errgroup.Group) error {
-		defer close(jobs)
-		for range r.Workers {
-			workers.Go(func() error {
-				for job := range jobs {
-					if err := r.readChunk(ctx, job.chunk, job.turn, seen); err != nil {
-						return err
-					}
+	return r.store.pass(ctx, func(ctx context.Context) error {
+		return r.source.eachChunk(ctx, r.Workers, func(ctx context.Context, b batch, s sequencer) error { return r.readBatch(ctx, b, s, seen) })
+	})
+}
+
+// eachChunk has some workers parse the input, and hand each batch to visit.
+func (s *source) eachChunk(ctx context.Context, workers int, visit func(context.Context, batch, sequencer) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	type job struct {
+		parse chunk
+		sequencer
+	}
+	jobs := make(chan job, workers)
+	for range workers {
+		group.Go(func() error {
+			for job := range jobs {
+				b, err := job.parse()
+				if err == nil {
+					err = visit(ctx, b, job.sequencer)
 				}
-				return nil
-			})
-		}
-		next := turn{done: make(chan struct{})}
+				if err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	group.Go(func() error {
+		defer close(jobs)
+		next := sequencer{done: make(chan struct{})}
 		close(next.done)
-		for chunk, err := range r.source.chunks(ctx) {
+		for parse, err := range s.chunks(ctx) {
 			if err != nil {
 				return err
 			}
-			next = turn{next.done, make(chan struct{})}
+			next = sequencer{next.done, make(chan struct{})}
 			select {
-			case jobs <- job{chunk, next}:
+			case jobs <- job{parse, next}:
 			case <-ctx.Done():
 				return ctx.Err()
 			}
 		}
 		return ctx.Err()
 	})
+	return group.Wait()
 }
 
-func (r *run) readChunk(ctx context.Context, parse chunk, turn turn, seen map[export.Key]struct{}) error {
-	batch, err := parse()
-	if err != nil {
-		return err
+func (r *run) readBatch(ctx context.Context, b batch, s sequencer, seen map[export.Key]struct{}) error {
+	arrivals := make([]arrival, 0, len(b.records))
+	for i := range b.records {
+		if record := &b.records[i]; r.reviser.GroupFields > 0 || r.sample.has(record.ID) {
+			record.Replace = r.Replace
+			arrivals = append(arrivals, r.look(record))
+		}
 	}
-	if err := r.findOwners(batch.Records); err != nil {
-		return err
-	}
-	arrivals, forgotten := r.look(batch.Records)
-	var fresh []task
-	err = turn.take(ctx, func() (err error) {
-		if err := r.tally.addBatch(batch, forgotten); err != nil {
+	r.tally.skip(skipSample, len(b.records)-len(arrivals))
+	err := s.inOrder(ctx, func() (err error) {
+		if err := r.tally.addBatch(b); err != nil {
 			return err
 		}
-		fresh, err = r.admit(arrivals, seen)
+		arrivals, err = r.admit(arrivals, seen)
 		return err
 	})
 	if err == nil {
-		err = r.store.put(ctx, fresh)
+		err = r.store.put(ctx, r.revisions(arrivals))
 	}
-	r.Progress.Add(batch.Bytes)
+	r.Progress.Add(b.Bytes)
 	return err
 }
 
-// findOwners gives a record without a --group-by value to the stored history that has its ticket.
-func (r *run) findOwners(records []ingest.Record) error {
-	for i := 0; i < len(records) && !r.before.empty(); i++ {
-		record := &records[i]
-		if !record.Ungrouped || record.Ticket == "" {
-			continue
-		}
-		if _, standsAlone := r.before.catalog.Find(export.KeyOf(record.ID)); !standsAlone {
-			history, err := r.before.view.HistoryWith(record.Ticket)
-			if err != nil {
-				return err
-			}
-			record.ID, record.Ungrouped = cmp.Or(history, record.ID), history == ""
-		}
+// look does all for a record that does not depend on earlier chunks.
+func (r *run) look(record *ticket.Record) arrival {
+	a := arrival{Record: record, complete: !record.Row && r.reviser.GroupFields == 0}
+	if !a.complete {
+		a.near = r.before.Near(record.ID)
+		return a
 	}
-	return nil
+	a.key, a.alone = export.KeyOf(record.ID), r.reviser.Alone(record)
+	var stored export.Stored
+	if stored, a.stored = r.before.Catalog.Conversation(a.key); a.stored {
+		a.unchanged = len(a.alone.Changes) == 1 && a.alone.Changes[0].Digest() == stored.Digest()
+	}
+	return a
 }
 
-// look does all for a chunk's records that does not depend on earlier chunks.
-// It counts the records that lost turns because they were forgotten.
-func (r *run) look(records []ingest.Record) (arrivals []arrival, forgotten int) {
-	arrivals = make([]arrival, 0, len(records))
-	for _, record := range records {
-		if len(r.before.forgotten) > 0 && r.dropForgotten(&record) {
-			if forgotten++; len(record.Turns) == 0 {
-				continue
-			}
-		}
-		if r.options.Redact && !record.Row {
-			redact(record.Turns)
-		}
-		a := arrival{Record: record, home: record.ID, complete: !record.Row && record.Ticket == ""}
-		if a.complete || !r.before.empty() {
-			a.key = export.KeyOf(a.ID)
-			var stored export.Stored
-			if stored, a.stored = r.before.catalog.Find(a.key); a.stored {
-				a.home = stored.Home()
-				a.unchanged = a.complete && stored.Digest() == export.Digest(a.Conversation())
-			}
-		}
-		arrivals = append(arrivals, a)
-	}
-	return arrivals, forgotten
-}
-
-func (r *run) dropForgotten(record *ingest.Record) (dropped bool) {
-	rest := r.before.forgotten.Remainder(record.Conversation())
-	if len(rest.Turns) == len(record.Turns) {
-		return false
-	}
-	if strings.Contains(record.Place.File, record.ID) || record.Ticket != "" && strings.Contains(record.Place.File, record.Ticket) {
-		r.tally.hide(record.ID, record.Ticket)
-	}
-	if record.Turns = rest.Turns; record.Ticket == "" {
-		record.Tickets = rest.Tickets
-	}
-	return true
-}
-
-// admit returns the conversations that can be stored at once, and sets the other records aside.
+// admit returns the arrivals that are settled by themselves, and sets the others aside.
 // It runs in input order, so the first record with an id is the same whatever the workers do.
-func (r *run) admit(arrivals []arrival, seen map[export.Key]struct{}) (fresh []task, err error) {
-	unchanged := 0
-	for i := range arrivals {
-		a := &arrivals[i]
-		first := false
+func (r *run) admit(arrivals []arrival, seen map[export.Key]struct{}) (settled []arrival, err error) {
+	settled = arrivals[:0]
+	for _, a := range arrivals {
 		if a.complete {
 			known := len(seen)
 			seen[a.key] = struct{}{}
-			first = len(seen) > known
-		}
-		switch {
-		case first && a.unchanged:
-			unchanged++
-		// A dry run stores nothing that a later record with this id could be checked against.
-		case first && !a.stored && !r.DryRun:
-			fresh = append(fresh, task{Conversation: a.Conversation(), origin: a.Place})
-		default:
-			if err := r.aside.Add(a.home, a.Record); err != nil {
-				return nil, err
+			// A dry run stores nothing that a later record with this id could be checked against.
+			isNew := !a.stored && !r.DryRun && !r.before.MayPredate(a.Turns)
+			if len(seen) > known && (a.unchanged || isNew) {
+				settled = append(settled, a)
+				continue
 			}
+			a.near = r.before.Near(a.ID)
+		}
+		if err := r.joiner.Add(a.near, a.Record); err != nil {
+			return nil, err
 		}
 	}
-	r.tally.add(Outcomes{Added: len(fresh), Unchanged: unchanged}, unchanged)
-	return fresh, nil
+	return settled, nil
+}
+
+// revisions counts arrivals that are settled by themselves, and gives the conversations that are new.
+func (r *run) revisions(arrivals []arrival) []*update.Revision {
+	revisions, unchanged := make([]*update.Revision, 0, len(arrivals)), 0
+	for i := range arrivals {
+		a := &arrivals[i]
+		if a.alone.Skipped != (ticket.Skipped{}) || !a.alone.Gone.IsEmpty() {
+			r.keepOut([]ticket.Record{*a.Record}, &a.alone)
+		}
+		if a.unchanged {
+			unchanged++
+		} else if len(a.alone.Changes) > 0 {
+			revisions = append(revisions, r.reviser.Revise(r.reviser.Begin(a.ID), export.Stored{}, a.alone.Changes))
+		}
+	}
+	r.tally.add(Outcomes{Added: len(revisions), Unchanged: unchanged})
+	r.tally.skip(skipKnown, unchanged)
+	return revisions
 }

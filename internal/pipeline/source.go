@@ -4,30 +4,30 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"maps"
 	"os"
 	"sync"
 
 	"dogear/export"
 	"dogear/ingest"
+	"dogear/internal/search"
+	"dogear/internal/ticket"
+	"dogear/internal/update"
 )
 
 // A source is a run's input: archives, and then files.
 type source struct {
-	archives []inputArchive
+	archives []*update.State
 	paths    []string
 	// files is nil when there are no paths.
 	files *ingest.Input
 	shard ingest.Shard
 	// sampledNothing is set if no shard will find a conversation.
 	sampledNothing bool
-	// broughtForgotten is set if an input archive has forgotten what this one has not.
-	broughtForgotten bool
-}
-
-type inputArchive struct {
-	dir string
-	*export.View
+	// gone is what the archives keep out.
+	gone  ticket.Gone
+	rules ticket.Rules
+	// where selects among the tickets of the archives.
+	where search.Where
 }
 
 // openArchives opens those inputs that are archives.
@@ -43,12 +43,13 @@ func openArchives(inputs []string, output string) (*source, error) {
 			s.close()
 			return nil, UsageError{fmt.Errorf("%s is both an input and the output; leave it out to update it, or name a new archive with -o", input)}
 		}
-		view, err := export.OpenView(input)
+		state, err := update.OpenState(input)
 		if err != nil {
 			s.close()
 			return nil, err
 		}
-		s.archives = append(s.archives, inputArchive{input, view})
+		s.archives = append(s.archives, state)
+		s.gone.Add(state.Gone)
 	}
 	return s, nil
 }
@@ -57,40 +58,35 @@ func openArchives(inputs []string, output string) (*source, error) {
 func (s *source) checkRecut(to export.Fixed) error {
 	for _, a := range s.archives {
 		if from := recut(a.Manifest.Options.Fixed, to); from != to {
-			return fmt.Errorf("%s was made with %s, and no longer holds what %s needs; index the logs instead", a.dir, from.Differs(to), to.Differs(from))
+			return fmt.Errorf("%s was made with %s, and no longer holds what %s needs; index the logs instead", a.Dir, from.Differs(to), to.Differs(from))
 		}
 	}
 	return nil
 }
 
-func (s *source) openFiles(ctx context.Context, o ingest.Options) (err error) {
-	if s.shard = o.Shard; len(s.paths) > 0 {
-		s.files, err = ingest.Open(ctx, s.paths, o)
+// openFiles can make sure that some record has each field that is to be grouped by, selected by or kept.
+func (s *source) openFiles(ctx context.Context, o ingest.Options, rules ticket.Rules, checkFields bool) (err error) {
+	for _, a := range s.archives {
+		if s.where, err = search.ParseWhere(o.Where, a.Manifest.Options.Keep); err != nil {
+			return UsageError{fmt.Errorf("--where on %s: %w", a.Dir, err)}
+		}
 	}
-	return err
+	if s.shard, s.rules = o.Shard, rules; len(s.paths) == 0 {
+		return nil
+	}
+	if s.files, err = ingest.Open(ctx, s.paths, o); err != nil || !checkFields {
+		return err
+	}
+	return s.files.CheckFields(ctx)
 }
 
 // inherit gives a recut archive the options of the one it comes from, but for a model's labelling.
 func (s *source) inherit(o export.Options) export.Options {
 	if len(s.archives) > 0 {
 		from := s.archives[0].Manifest.Options
-		o.Fixed, o.BookmarkTokens, o.Search = from.Fixed, from.BookmarkTokens, from.Search
+		o.Fixed, o.BookmarkTokens, o.Search, o.Keep = from.Fixed, from.BookmarkTokens, from.Search, from.Keep
 	}
 	return o
-}
-
-// addForgotten adds to a list what the input archives have forgotten.
-func (s *source) addForgotten(list export.Forgotten) error {
-	before := maps.Clone(list)
-	for _, a := range s.archives {
-		forgotten, err := a.Forgotten()
-		if err != nil {
-			return err
-		}
-		list.Add(forgotten)
-	}
-	s.broughtForgotten = !maps.Equal(before, list)
-	return nil
 }
 
 func (s *source) size() (total int64) {
@@ -104,19 +100,20 @@ func (s *source) size() (total int64) {
 }
 
 // A chunk is a piece of input that any worker can turn into records.
-type chunk func() (ingest.Batch, error)
+type chunk func() (batch, error)
+
+// A batch is an ingest.Batch whose records are ready to be joined.
+type batch struct {
+	ingest.Batch
+	records []ticket.Record
+}
 
 // chunks yields the input in order.
 func (s *source) chunks(ctx context.Context) iter.Seq2[chunk, error] {
 	return func(yield func(chunk, error) bool) {
 		for _, a := range s.archives {
-			catalog, err := a.Catalog()
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for _, stored := range catalog.Stretches() {
-				if !yield(func() (ingest.Batch, error) { return a.batch(stored, s.shard) }, nil) {
+			for _, stored := range a.Batches() {
+				if !yield(func() (batch, error) { return s.load(a.Dir, stored) }, nil) {
 					return
 				}
 			}
@@ -125,28 +122,44 @@ func (s *source) chunks(ctx context.Context) iter.Seq2[chunk, error] {
 			return
 		}
 		for raw, err := range s.files.Chunks(ctx) {
-			if !yield(func() (ingest.Batch, error) { return raw.Parse(), nil }, err) {
+			if !yield(func() (batch, error) { return s.parse(raw), nil }, err) {
 				return
 			}
 		}
 	}
 }
 
-func (a inputArchive) batch(stored []export.Stored, shard ingest.Shard) (batch ingest.Batch, err error) {
+func (s *source) parse(raw ingest.Chunk) batch {
+	b := batch{Batch: raw.Parse()}
+	b.records = make([]ticket.Record, len(b.Records))
+	for i, record := range b.Records {
+		b.records[i] = s.rules.FromLog(record)
+	}
+	b.Records = nil
+	return b
+}
+
+// load reads conversations of an archive, each as one record of the input.
+func (s *source) load(dir string, stored []export.Stored) (b batch, err error) {
 	var loader export.Loader
-	for _, s := range stored {
-		c, err := loader.Load(s)
+	for _, at := range stored {
+		c, err := loader.Load(at)
 		if err != nil {
-			return batch, err
+			return b, err
 		}
-		if batch.Bytes += int64(c.Counts().Bytes); shard.Owns(c.ID) {
-			batch.Read++
-			batch.Records = append(batch.Records, ingest.Record{
-				ID: c.ID, Turns: c.Turns, Tickets: c.Tickets, Ungrouped: c.Ungrouped, Place: ingest.Place{File: a.dir},
-			})
+		if b.Bytes += int64(c.Counts().Bytes); !s.shard.Owns(c.ID) {
+			continue
+		}
+		b.Read++
+		for _, t := range c.Tickets() {
+			if s.where.Selects(t.Attributes) {
+				b.records = append(b.records, s.rules.FromArchive(t, dir))
+			} else {
+				b.Skipped = map[string]int{skipWhere: b.Skipped[skipWhere] + 1}
+			}
 		}
 	}
-	return batch, nil
+	return b, nil
 }
 
 func (s *source) close() {

@@ -11,20 +11,15 @@ import (
 
 	"dogear/bookmarkgen"
 	"dogear/export"
-	"dogear/ingest"
+	"dogear/internal/update"
 )
 
-// maxWords is the size at which a lane begins a new lexicon.
-const maxWords = 560_000
-
-// A store labels conversations and gets them into the archive.
+// A store labels revisions and gets them into the archive.
 type store struct {
 	*run
-	// lanes has one lane for each worker. Whoever takes one has it alone.
-	lanes     chan *lane
-	labelling uint32
-	// ask starts a task that waits on a model. It is set during a call of working.
-	ask     func(task)
+	filler *update.Filler
+	// ask starts the labelling of a revision that waits on a model. It is set during a call of pass.
+	ask     func(*update.Revision)
 	changed atomic.Bool
 	// retrying is set once results of a batch have come in.
 	retrying bool
@@ -33,52 +28,29 @@ type store struct {
 	origins export.Origins
 	// tried are conversations that the third pass must leave alone, because this run has labelled them.
 	tried map[export.Key]bool
-
-	commitMu sync.Mutex
-	// pending is staged and not yet committed.
-	pending      export.Change
-	pendingBytes int
-}
-
-// A lane fills one part.
-type lane struct {
-	labeller *bookmarkgen.Labeller
-	builder  *export.Builder
-	// drop are the stored versions of what builder holds.
-	drop []export.Stored
-	// lastFile is known to be among the origins.
-	lastFile string
 }
 
 // labellingStopped is an error of a model's server, after which the run keeps what is done.
 type labellingStopped struct{ error }
 
 func newStore(r *run) *store {
-	s := &store{run: r, lanes: make(chan *lane, r.Workers), origins: r.before.origins, tried: map[export.Key]bool{}}
-	s.labelling = r.options.Labelling()
-	for range r.Workers {
-		s.lanes <- new(lane)
-	}
+	s := &store{run: r, origins: r.before.Origins, tried: map[export.Key]bool{}}
+	s.filler = &update.Filler{Editor: r.editor, Search: r.options.Search, PartBytes: r.PartBytes, NewLabeller: r.generator.NewLabeller, Staged: s.checkpoint}
+	s.filler.Start(r.Workers)
 	return s
 }
 
-// working runs one pass, whose jobs feed starts. It returns when they, and all labelling, have ended.
-func (s *store) working(runCtx context.Context, feed func(context.Context, *errgroup.Group) error) error {
+// pass runs work, which may call put. It returns when that, and all labelling, have ended.
+func (s *store) pass(runCtx context.Context, work func(context.Context) error) error {
 	ctx, stop := context.WithCancelCause(runCtx)
 	defer stop(nil)
 	asking, ctx := errgroup.WithContext(ctx)
 	if s.client != nil {
-		// Each task has a goroutine of its own, so that a long conversation holds up no other.
+		// Each conversation has a goroutine of its own, so that a long one holds up no other.
 		asking.SetLimit(2 * s.client.Concurrency())
-		s.ask = func(t task) { asking.Go(func() error { return s.askModel(ctx, runCtx, t) }) }
+		s.ask = func(r *update.Revision) { asking.Go(func() error { return s.askModel(ctx, runCtx, r) }) }
 	}
-	workers, workCtx := errgroup.WithContext(ctx)
-	workers.SetLimit(s.Workers)
-	feedErr := feed(workCtx, workers)
-	if feedErr != nil && workCtx.Err() == nil {
-		stop(feedErr)
-	}
-	if err := cmp.Or(workers.Wait(), feedErr); err != nil {
+	if err := work(ctx); err != nil {
 		stop(err)
 	}
 	// The first failure is the cause of the others.
@@ -87,98 +59,84 @@ func (s *store) working(runCtx context.Context, feed func(context.Context, *errg
 	return cmp.Or(runCtx.Err(), stopped, err)
 }
 
-// put labels tasks and adds them to a part. With an LLM strategy it only starts that.
-func (s *store) put(ctx context.Context, tasks []task) error {
-	if len(tasks) == 0 {
+// put labels revisions and adds them to a part. With an LLM strategy it only starts that.
+func (s *store) put(ctx context.Context, revisions []*update.Revision) error {
+	if len(revisions) == 0 {
 		return nil
 	}
 	if err := s.begin(); err != nil {
 		return err
 	}
 	s.changed.Store(true)
-	if s.client != nil {
-		for i := 0; i < len(tasks) && ctx.Err() == nil; i++ {
-			s.ask(tasks[i])
+	for _, r := range revisions {
+		// A model's keywords, and so its cached replies, may be of the text that goes.
+		if s.reviser.Relabel(r); !s.DryRun && r.LostText() {
+			if _, err := s.editor.ForgetReplies(r.ID); err != nil {
+				return err
+			}
 		}
-		return ctx.Err()
+		s.note(r)
 	}
-	l := <-s.lanes
-	defer func() { s.lanes <- l }()
-	for _, t := range tasks {
-		c, job := s.plan(t)
-		s.ready(l)
-		c.Bookmarks = l.labeller.Label(job)
-		if err := cmp.Or(s.add(l, t, c, l.labeller.AppendTerms), ctx.Err()); err != nil {
-			return err
-		}
-		if err := s.writeIfFull(ctx, l); err != nil {
-			return err
-		}
+	if s.client == nil {
+		return s.filler.Put(ctx, revisions, s.labelOffline)
 	}
-	return nil
+	for i := 0; i < len(revisions) && ctx.Err() == nil; i++ {
+		s.ask(revisions[i])
+	}
+	return ctx.Err()
 }
 
-// askModel labels one task. What it gets is stored even if the pass has been stopped meanwhile.
-func (s *store) askModel(passCtx, runCtx context.Context, t task) (err error) {
-	c, job := s.plan(t)
-	if c.Bookmarks, err = s.generator.Label(passCtx, job); err != nil {
-		return labellingStopped{err}
+func (s *store) labelOffline(l *bookmarkgen.Labeller, r *update.Revision) (read bool) {
+	if read = r.NeedsLabels(); read {
+		r.Bookmarks = l.Label(r.Job())
 	}
-	s.tally.chose(c.Bookmarks)
-	l := <-s.lanes
-	defer func() { s.lanes <- l }()
-	s.ready(l)
-	if err := s.add(l, t, c, nil); err != nil {
-		return err
-	}
-	return s.writeIfFull(runCtx, l)
+	s.preview(r)
+	return read
 }
 
-func (s *store) ready(l *lane) {
-	// A part's search index needs one lexicon throughout.
-	if l.builder != nil && l.builder.Weight() > 0 {
-		return
+// askModel labels one revision. What it gets is stored even if the pass has been stopped meanwhile.
+func (s *store) askModel(passCtx, runCtx context.Context, r *update.Revision) (err error) {
+	if r.NeedsLabels() {
+		if r.Bookmarks, err = s.generator.Label(passCtx, r.Job()); err != nil {
+			return labellingStopped{err}
+		}
+		s.tally.chose(r.Bookmarks)
 	}
-	if l.labeller == nil || l.labeller.Lexicon().Len() > maxWords {
-		l.labeller = s.generator.NewLabeller()
-		l.builder = export.NewBuilder(s.options.Search, l.labeller.Lexicon())
+	if slices.ContainsFunc(r.Bookmarks, func(b bookmarkgen.Bookmark) bool { return b.Fallback }) {
+		s.try(r.ID)
 	}
+	return s.filler.Put(runCtx, []*update.Revision{r}, s.labelOffline)
 }
 
-func (s *store) add(l *lane, t task, c *export.Labelled, terms export.PageTerms) error {
-	s.note(l, t, c)
+func (s *store) preview(r *update.Revision) {
 	if s.DryRun {
-		s.tally.preview(c, t.old)
-		return nil
+		s.tally.preview(r)
 	}
-	if err := l.builder.Add(c, terms); err != nil {
-		return err
-	}
-	if t.old != nil {
-		l.drop = append(l.drop, t.stored)
-	}
-	return nil
 }
 
 // note remembers where a conversation came from, and that the third pass need not label it.
-func (s *store) note(l *lane, t task, c *export.Labelled) {
-	wouldBeDue := t.old != nil && s.outdated(t.stored) ||
-		slices.ContainsFunc(c.Bookmarks, func(b bookmarkgen.Bookmark) bool { return b.Fallback })
-	if !wouldBeDue && t.origin.File == l.lastFile {
-		return
+func (s *store) note(r *update.Revision) {
+	if !r.IsNew() && s.outdated(r.Stored) {
+		s.try(r.ID)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if wouldBeDue {
-		s.tried[export.KeyOf(c.ID)] = true
+	if len(r.Pages) == 0 {
+		s.preview(r)
 	}
-	if l.lastFile = t.origin.File; l.lastFile != "" {
-		s.origins.Add(l.lastFile)
+	if r.File != "" {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.origins.Add(r.File)
 	}
 }
 
+func (s *store) try(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.tried[export.KeyOf(id)] = true
+}
+
 func (s *store) outdated(stored export.Stored) bool {
-	return stored.Labelling() != s.labelling || stored.HasFallback()
+	return stored.Provenance().Labelling != s.reviser.Labelling || stored.FallbackPages() > 0
 }
 
 // due reports whether the third pass has to label a conversation. No worker may be running.
@@ -190,11 +148,19 @@ func (s *store) retryAll() {
 	s.retrying = true
 }
 
-func (s *store) placeOf(c *export.Labelled) ingest.Place {
-	if c == nil {
-		return ingest.Place{}
+// checkpoint commits the parts that are full. A ticket that moves must leave one history and enter
+// the other in one commit, so then they wait for flush.
+func (s *store) checkpoint(ctx context.Context) error {
+	if s.joiner.Moved() {
+		return nil
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.origins.Place(c.Origin)
+	return s.editor.Checkpoint(ctx, export.Change{}, s.before.Manifest.Totals().Bytes/4)
+}
+
+// flush writes and commits what the workers hold. No worker may be running.
+func (s *store) flush(ctx context.Context) error {
+	if err := s.filler.Flush(ctx); err != nil || s.DryRun || !s.changed.Load() {
+		return err
+	}
+	return s.editor.Commit(ctx, export.Change{})
 }

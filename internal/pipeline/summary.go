@@ -15,12 +15,14 @@ type Summary struct {
 	Outcomes
 	Rejected   int            `json:"rejected"`
 	RejectedBy map[string]int `json:"rejected_by"`
-	// Rejects are the first few, and RejectsFile has all.
+	// Rejects are the first few, and RejectsFile has up to MaxRejectLines.
 	Rejects      []ingest.Reject `json:"-"`
 	RejectsFile  string          `json:"rejects_file,omitzero"`
 	Skipped      map[string]int  `json:"skipped"`
 	SkippedFiles []string        `json:"skipped_files"`
-	Strategy     string          `json:"strategy"`
+	// Sources counts the files by the product whose export they are.
+	Sources  map[string]int `json:"sources,omitempty"`
+	Strategy string         `json:"strategy"`
 	// Chosen counts this run's conversations by the LLM strategy that labelled them.
 	Chosen map[string]int `json:"labelled_by,omitempty"`
 	LLM    *llm.Usage     `json:"llm,omitzero"`
@@ -38,11 +40,23 @@ type Summary struct {
 
 // Outcomes counts conversations by what a run did to them.
 type Outcomes struct {
-	Added      int `json:"added"`
-	Grown      int `json:"grown"`
-	Replaced   int `json:"replaced"`
+	Added    int `json:"added"`
+	Grown    int `json:"grown"`
+	Replaced int `json:"replaced"`
+	// Updated have the same turns under another title or other attributes. Removed have no page left.
+	Updated    int `json:"updated"`
+	Removed    int `json:"removed"`
 	Unchanged  int `json:"unchanged"`
 	Relabelled int `json:"relabelled"`
+	// Moved counts tickets that went to another history.
+	Moved int `json:"moved_tickets"`
+}
+
+func (o *Outcomes) add(more Outcomes) {
+	*o = Outcomes{
+		o.Added + more.Added, o.Grown + more.Grown, o.Replaced + more.Replaced, o.Updated + more.Updated, o.Removed + more.Removed,
+		o.Unchanged + more.Unchanged, o.Relabelled + more.Relabelled, o.Moved + more.Moved,
+	}
 }
 
 // Example is the first bookmarks of a conversation.
@@ -54,11 +68,23 @@ type Example struct {
 func (r *run) summary() Summary {
 	s := r.tally.Summary
 	s.Strategy, s.Fields, s.DryRun = r.options.Strategy, r.options.Fields, r.DryRun
+	for _, same := range r.tally.unchanged {
+		s.Unchanged += one(same)
+	}
+	var shapes []ingest.Shape
+	if r.source != nil && r.source.files != nil {
+		shapes, s.Sources = r.source.files.Shapes(), map[string]int{}
+	}
+	for _, shape := range shapes {
+		if shape.Source != "" {
+			s.Sources[shape.Source]++
+		}
+	}
 	if r.client != nil {
 		s.LLM = new(r.client.Usage())
 	}
 	if !r.DryRun {
-		m := r.writer.Manifest()
+		m := r.editor.Manifest()
 		s.Unfinished = !m.Finished
 		if s.Counts = m.Totals(); s.Rejected > 0 && m.Finished {
 			s.RejectsFile = m.NotePath(r.Archive, export.RejectsNote)
@@ -66,10 +92,8 @@ func (r *run) summary() Summary {
 		return s
 	}
 	if r.before != nil {
-		s.Add(r.before.manifest.Totals(), 1)
+		s.Add(r.before.Manifest.Totals(), 1)
 	}
-	if s.FallbackPages = 0; r.source != nil && r.source.files != nil {
-		s.Shapes = r.source.files.Shapes()
-	}
+	s.FallbackPages, s.Shapes = 0, shapes
 	return s
 }

@@ -14,13 +14,22 @@ import (
 	"dogear/bookmarkgen"
 	"dogear/export"
 	"dogear/ingest"
+	"dogear/internal/ticket"
+	"dogear/internal/update"
 )
 
 // Reasons for which the pipeline itself skips a record.
 const (
 	skipKnown     = "already in the archive"
 	skipForgotten = "forgotten"
+	skipExpired   = "expired"
+	skipPrivate   = "made private"
+	skipSample    = "not in the sample"
+	skipWhere     = "not matched by --where"
 )
+
+// MaxRejectLines is how many rejects an archive lists. All are counted.
+const MaxRejectLines = 10_000
 
 const (
 	shownRejects       = 20
@@ -36,6 +45,8 @@ type tally struct {
 	readable int
 	// conflicts come in no fixed order, so they wait to be sorted.
 	conflicts []ingest.Reject
+	// unchanged says, for the stored conversations that the second pass has met, whether they are as they were.
+	unchanged map[export.Key]bool
 	// hidden are forgotten ids that input files are named after.
 	hidden map[string]bool
 
@@ -46,33 +57,84 @@ type tally struct {
 }
 
 func newTally() *tally {
-	return &tally{hidden: map[string]bool{}, Summary: Summary{RejectedBy: map[string]int{}, Skipped: map[string]int{}, Chosen: map[string]int{}}}
+	return &tally{hidden: map[string]bool{}, unchanged: map[export.Key]bool{}, Summary: Summary{RejectedBy: map[string]int{}, Skipped: map[string]int{}, Chosen: map[string]int{}}}
 }
 
-func (t *tally) addBatch(batch ingest.Batch, forgotten int) error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.Records, t.readable = t.Records+batch.Read, t.readable+len(batch.Records)
-	t.SkippedFiles = append(t.SkippedFiles, batch.SkippedFiles...)
-	for reason, n := range batch.Skipped {
+func (t *tally) addBatch(b batch) error {
+	for reason, n := range b.Skipped {
 		t.skip(reason, n)
 	}
-	t.skip(skipForgotten, forgotten)
-	return t.reject(batch.Rejects)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.Records += b.Read
+	for i := range b.records {
+		t.readable += min(len(b.records[i].Turns)+len(b.records[i].Notes), 1)
+	}
+	t.SkippedFiles = append(t.SkippedFiles, b.SkippedFiles...)
+	return t.reject(b.Rejects)
 }
 
 func (t *tally) skip(reason string, n int) {
 	if n > 0 {
+		t.mu.Lock()
+		defer t.mu.Unlock()
 		t.Skipped[reason] += n
 	}
 }
 
-// add counts conversations, and the records that added nothing to them.
-func (t *tally) add(o Outcomes, knownRecords int) {
+func (t *tally) skipped(s ticket.Skipped) {
+	t.skip(skipKnown, s.Known)
+	t.skip(skipForgotten, s.Forgotten)
+	t.skip(skipExpired, s.Expired)
+	t.skip(skipPrivate, s.Private)
+}
+
+func (t *tally) add(o Outcomes) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.Outcomes = Outcomes{t.Added + o.Added, t.Grown + o.Grown, t.Replaced + o.Replaced, t.Unchanged + o.Unchanged, t.Relabelled + o.Relabelled}
-	t.skip(skipKnown, knownRecords)
+	t.Outcomes.add(o)
+}
+
+// named notes a stored conversation that records have left as it is, unless another ticket changes it.
+func (t *tally) named(key export.Key) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if _, met := t.unchanged[key]; !met {
+		t.unchanged[key] = true
+	}
+}
+
+// revised counts a conversation that the second pass changes. wasThere is false for one that the first has added.
+func (t *tally) revised(r *update.Revision, wasThere bool) {
+	var o Outcomes
+	switch grown := turns(r.Conversation) > turns(r.Old); {
+	case r.IsNew():
+		o.Added++
+	case !wasThere:
+		o.Added -= one(len(r.Pages) == 0)
+	case len(r.Pages) == 0:
+		o.Removed++
+	case r.LostTurns():
+		o.Replaced++
+	case grown:
+		o.Grown++
+	case !slices.EqualFunc(r.Pages, r.Old.Pages, update.SamePage):
+		o.Updated++
+	default:
+		o.Unchanged++
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.Outcomes.add(o); wasThere {
+		t.unchanged[r.Stored.Key()] = false
+	}
+}
+
+func turns(c *export.Conversation) int {
+	if len(c.Pages) == 0 {
+		return 0
+	}
+	return c.Pages[len(c.Pages)-1].End()
 }
 
 // chose counts a conversation that a model labelled.
@@ -85,12 +147,10 @@ func (t *tally) chose(marks []bookmarkgen.Bookmark) {
 }
 
 // hide keeps ids out of the rejects note.
-func (t *tally) hide(ids ...string) {
+func (t *tally) hide(id string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, id := range ids {
-		t.hidden[strings.Clone(id)] = true
-	}
+	t.hidden[strings.Clone(id)] = true
 }
 
 func (t *tally) conflict(reject ingest.Reject) {
@@ -100,11 +160,13 @@ func (t *tally) conflict(reject ingest.Reject) {
 }
 
 // addConflicts counts the conflicts as rejects, once no worker is running.
-func (t *tally) addConflicts() error {
-	slices.SortFunc(t.conflicts, func(a, b ingest.Reject) int {
+func (t *tally) addConflicts() error { return t.reject(inInputOrder(t.conflicts)) }
+
+func inInputOrder(rejects []ingest.Reject) []ingest.Reject {
+	slices.SortFunc(rejects, func(a, b ingest.Reject) int {
 		return cmp.Or(strings.Compare(a.Place.File, b.Place.File), cmp.Compare(a.Place.Line, b.Place.Line), strings.Compare(a.Detail, b.Detail))
 	})
-	return t.reject(t.conflicts)
+	return rejects
 }
 
 func (t *tally) reject(rejects []ingest.Reject) error {
@@ -122,7 +184,7 @@ func (t *tally) reject(rejects []ingest.Reject) error {
 }
 
 func (t *tally) record(reject ingest.Reject) error {
-	if t.scratch == nil {
+	if t.scratch == nil || t.Rejected > MaxRejectLines {
 		return nil
 	}
 	if t.file == nil {
@@ -147,7 +209,7 @@ func (t *tally) stageRejects(w *export.Writer) (export.StagedNote, error) {
 		if err := t.rejects.Flush(); err != nil {
 			return err
 		}
-		return export.CopyRejects(out, io.NewSectionReader(t.file, 0, math.MaxInt64), slices.Sorted(maps.Keys(t.hidden)))
+		return update.CopyRejects(out, io.NewSectionReader(t.file, 0, math.MaxInt64), slices.Sorted(maps.Keys(t.hidden)))
 	})
 }
 
@@ -158,21 +220,19 @@ func (t *tally) close() {
 }
 
 // preview counts what a dry run would store, and keeps the examples with the first ids.
-func (t *tally) preview(c, old *export.Labelled) {
+func (t *tally) preview(c *update.Revision) {
 	counts := c.Counts()
-	if old != nil {
-		counts.Add(old.Counts(), -1)
-	}
+	counts.Add(c.Old.Counts(), -1)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.Add(counts, 1)
 	at, _ := slices.BinarySearchFunc(t.Examples, c.ID, func(e Example, id string) int { return strings.Compare(e.ConversationID, id) })
-	if at == shownConversations {
+	if at == shownConversations || len(c.Pages) == 0 {
 		return
 	}
 	example := Example{ConversationID: c.ID}
 	for i, mark := range c.Bookmarks[:min(len(c.Bookmarks), shownPages)] {
-		example.Bookmarks = append(example.Bookmarks, bookmarkgen.Render(i+1, mark.Keywords))
+		example.Bookmarks = append(example.Bookmarks, bookmarkgen.Render(c.Pages[i].Number, mark.Keywords))
 	}
 	t.Examples = slices.Insert(t.Examples, at, example)
 	t.Examples = t.Examples[:min(len(t.Examples), shownConversations)]

@@ -9,6 +9,7 @@ import (
 
 	"dogear/export"
 	"dogear/internal/paging"
+	"dogear/internal/search"
 	"dogear/internal/text"
 )
 
@@ -63,7 +64,7 @@ func (a api) conversations(w http.ResponseWriter, r *http.Request) error {
 			break
 		}
 		last := line.Pages[len(line.Pages)-1]
-		list.Conversations = append(list.Conversations, listed{line.ConversationID, last.Page, last.FirstTurn + last.TurnCount, last.Keywords})
+		list.Conversations = append(list.Conversations, listed{line.ConversationID, len(line.Pages), last.FirstTurn + last.TurnCount, last.Keywords})
 	}
 	return writeJSON(w, list)
 }
@@ -98,7 +99,7 @@ func (a api) memory(r *http.Request) (*paging.Memory, error) {
 // pageWithMentions is a page and the later pages that mention its keywords.
 type pageWithMentions struct {
 	export.Page
-	Later []export.Mention `json:"later"`
+	Later []search.Mention `json:"later"`
 }
 
 func (a api) pages(w http.ResponseWriter, r *http.Request) error {
@@ -112,7 +113,7 @@ func (a api) pages(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	var pages []pageWithMentions
-	for number := from; number < from+limit; number++ {
+	for number := from; len(pages) < limit && number <= memory.LastPage(); number++ {
 		if page, ok := memory.Page(number); ok {
 			pages = append(pages, pageWithMentions{page, memory.Mentions(page)})
 		}
@@ -170,9 +171,9 @@ func (a api) search(w http.ResponseWriter, r *http.Request) error {
 	if query.Has("conversation") && query.Get("conversation") == "" {
 		return badRequest("conversation is empty; leave it out to search the whole archive")
 	}
-	hits, err := a.library.Search(r.Context(), export.Query{Text: query.Get("query"), Conversation: query.Get("conversation"), Limit: limit})
+	hits, err := a.library.Search(r.Context(), search.Query{Text: query.Get("query"), Conversation: query.Get("conversation"), Limit: limit})
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, map[string][]export.Hit{"hits": hits})
+	return writeJSON(w, map[string][]search.Hit{"hits": hits})
 }

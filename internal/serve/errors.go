@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"dogear/export"
+	"dogear/internal/search"
 )
 
 // statusClientLeft is nginx's status for a request that its client gave up. Only the log sees it.
@@ -33,7 +34,7 @@ func forClient(err error) refusal {
 	switch {
 	case errors.Is(err, export.ErrUnknownConversation):
 		return refusal{http.StatusNotFound, "there is no conversation with this id"}
-	case errors.Is(err, export.ErrNoSearchIndex):
+	case errors.Is(err, search.ErrNoIndex):
 		return refusal{http.StatusConflict, "the archive has no search index; finish a run of dogear index with --search, or name a conversation"}
 	case errors.As(err, new(*http.MaxBytesError)):
 		return refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is too large; send at most %d bytes", maxBodyBytes)}

@@ -9,8 +9,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"dogear/export"
 	"dogear/internal/paging"
+	"dogear/internal/paging/prompt"
+	"dogear/internal/search"
 )
 
 // The limits of a search, over MCP and HTTP alike.
@@ -19,7 +20,7 @@ const (
 	maxHits     = 50
 )
 
-const mcpInstruction = export.Instruction + " Call bookmarks first to see them."
+const mcpInstruction = prompt.Instruction + " Call bookmarks first to see them."
 
 // ConfinedMCP serves one conversation. Its tools take no argument that names another, and an id
 // that the archive lacks is an empty memory.
@@ -41,7 +42,7 @@ func ConfinedMCP(library *paging.Library, id, version string) *mcp.Server {
 func ArchiveMCP(library *paging.Library, version string) *mcp.Server {
 	server := newMCP(mcpInstruction+" This archive holds many conversations; search finds their ids.", version)
 	for _, tool := range memoryTools() {
-		tool.Parameters.Properties["conversation"] = export.Schema{Type: "string", Description: "The conversation's id."}
+		tool.Parameters.Properties["conversation"] = prompt.Schema{Type: "string", Description: "The conversation's id."}
 		tool.Parameters.Required = []string{"conversation"}
 		addTool(server, tool.Tool, func(_ context.Context, arguments []byte) (paging.Reply, error) {
 			var named struct {
@@ -65,30 +66,30 @@ func ArchiveMCP(library *paging.Library, version string) *mcp.Server {
 
 // memoryTool is a tool that works on one conversation.
 type memoryTool struct {
-	export.Tool
+	prompt.Tool
 	answer func(m *paging.Memory, arguments []byte) paging.Reply
 }
 
 func memoryTools() []memoryTool {
-	bookmarks := export.Tool{
+	bookmarks := prompt.Tool{
 		Name:        "bookmarks",
 		Description: "List the pages of the earlier conversation, each with a few keywords. Use recall to read them.",
-		Parameters:  export.Schema{Type: "object", Properties: map[string]export.Schema{}},
+		Parameters:  prompt.Schema{Type: "object", Properties: map[string]prompt.Schema{}},
 	}
 	return []memoryTool{
 		{bookmarks, func(m *paging.Memory, _ []byte) paging.Reply { return paging.Reply{Text: m.Bookmarks()} }},
-		{export.RecallTool(), (*paging.Memory).Answer},
+		{prompt.RecallTool(), (*paging.Memory).Answer},
 	}
 }
 
-func searchTool() export.Tool {
-	return export.Tool{
+func searchTool() prompt.Tool {
+	return prompt.Tool{
 		Name:        "search",
 		Description: "Find the best pages in all conversations. Use recall to read them.",
-		Parameters: export.Schema{
+		Parameters: prompt.Schema{
 			Type:     "object",
 			Required: []string{"query"},
-			Properties: map[string]export.Schema{
+			Properties: map[string]prompt.Schema{
 				"query":        {Type: "string", Description: "Words to look for."},
 				"conversation": {Type: "string", Description: "Search only the conversation with this id."},
 				"limit":        {Type: "integer", Description: fmt.Sprintf("The most pages to list: %d by default, up to %d.", defaultHits, maxHits)},
@@ -107,7 +108,7 @@ func answerSearch(ctx context.Context, library *paging.Library, arguments []byte
 		return paging.Reply{}, badRequest(`give arguments such as {"query": "refund", "limit": 5}, with a query of at most %d bytes`, paging.MaxQueryBytes)
 	}
 	limit := min(cmp.Or(int(call.Limit), defaultHits), maxHits)
-	hits, err := library.Search(ctx, export.Query{Text: call.Query, Conversation: call.Conversation, Limit: limit})
+	hits, err := library.Search(ctx, search.Query{Text: call.Query, Conversation: call.Conversation, Limit: limit})
 	return paging.Reply{Text: paging.QuoteHits(hits)}, err
 }
 
@@ -123,7 +124,7 @@ func newMCP(instruction, version string) *mcp.Server {
 }
 
 // addTool adds a read-only tool. Errors go to the model as results, so that it can act on them.
-func addTool(server *mcp.Server, tool export.Tool, answer func(context.Context, []byte) (paging.Reply, error)) {
+func addTool(server *mcp.Server, tool prompt.Tool, answer func(context.Context, []byte) (paging.Reply, error)) {
 	described := &mcp.Tool{
 		Name:        tool.Name,
 		Description: tool.Description,

@@ -1,0 +1,98 @@
+package search
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"dogear/bookmarkgen"
+	"dogear/export"
+)
+
+// A Collector gathers the words of the conversations that a Builder is given, and then writes the
+// part's search files. It is for one goroutine, and can be used for one part after another.
+type Collector struct {
+	lex bookmarkgen.Lexicon
+	stream
+	conversations []collected
+	index         postings
+}
+
+// collected says which of the stream's units are the pages of a conversation.
+type collected struct {
+	id         string
+	first, end int
+}
+
+// PageTerms appends the search terms of the turns of a conversation's page, counted from 0.
+type PageTerms func(dst []uint32, page int) []uint32
+
+// NewCollector makes a Collector that speaks in the terms of lex.
+func NewCollector(lex bookmarkgen.Lexicon) *Collector { return &Collector{lex: lex} }
+
+// Add takes a conversation for the words file. A caller that has its terms at hand passes them;
+// with nil they are read from the text.
+func (c *Collector) Add(conversation *export.Conversation, terms PageTerms) {
+	first := len(c.spans)
+	for i, page := range conversation.Pages {
+		if terms != nil {
+			c.terms = terms(c.terms, i)
+		} else {
+			for _, turn := range page.Turns {
+				c.terms = c.lex.AppendTerms(c.terms, turn.Text)
+			}
+		}
+		c.endUnit()
+	}
+	c.conversations = append(c.conversations, collected{strings.Clone(conversation.ID), first, len(c.spans)})
+}
+
+// words inverts what was added, with the pages in the order of the part's rows, and empties the Collector.
+func (c *Collector) words() words {
+	slices.SortFunc(c.conversations, func(a, b collected) int { return strings.Compare(a.id, b.id) })
+	added := slices.Clone(c.spans)
+	c.spans = c.spans[:0]
+	for _, conversation := range c.conversations {
+		c.spans = append(c.spans, added[conversation.first:conversation.end]...)
+	}
+	c.invert(c.lex, &c.index)
+	w := words{postings: c.index, lengths: make([]int32, len(c.spans))}
+	for row, span := range c.spans {
+		w.lengths[row] = span[1] - span[0]
+	}
+	c.reset()
+	c.conversations = c.conversations[:0]
+	return w
+}
+
+// Write is the export.Indexer of the part whose conversations were added.
+func (c *Collector) Write(dir string, part export.Part, heads []export.Page) error {
+	return writeFiles(dir, part, heads, c.words())
+}
+
+// Rewriter gives the export.Indexer of a copy of a part without some conversations. It reads no text again.
+func Rewriter(p *export.PartReader, leaving map[export.Key]bool) export.Indexer {
+	return func(dir string, part export.Part, heads []export.Page) error {
+		if p.Search != export.SearchFull {
+			return writeFiles(dir, part, heads, words{})
+		}
+		rows, err := p.RowsWithout(leaving)
+		if err != nil {
+			return err
+		}
+		old, err := readAllWords(p)
+		if err != nil {
+			return err
+		}
+		return writeFiles(dir, part, heads, old.moved(rows))
+	}
+}
+
+func writeFiles(dir string, part export.Part, heads []export.Page, w words) error {
+	if part.Search == export.SearchFull {
+		if err := writeWords(filepath.Join(dir, filepath.FromSlash(part.WordsPath())), w, heads); err != nil {
+			return err
+		}
+	}
+	return writeBookmarkIndex(filepath.Join(dir, filepath.FromSlash(part.SearchPath())), heads)
+}

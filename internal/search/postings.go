@@ -1,0 +1,110 @@
+package search
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"dogear/bookmarkgen"
+)
+
+// postings is an inverted index of some units of text, which are turns or pages.
+type postings struct {
+	// terms are sorted. terms[i] is used in units[starts[i]:starts[i+1]], once for each use, in rising order.
+	terms         []string
+	starts, units []int32
+}
+
+func (p *postings) uses(i int) []int32 { return p.units[p.starts[i]:p.starts[i+1]] }
+
+// add appends a term that sorts after all others. One without a use is left out.
+func (p *postings) add(term string, units []int32) {
+	if len(p.starts) == 0 {
+		p.starts = append(p.starts, 0)
+	}
+	if len(units) > 0 {
+		p.terms, p.units = append(p.terms, term), append(p.units, units...)
+		p.starts = append(p.starts, int32(len(p.units)))
+	}
+}
+
+// find gives the uses of a term itself, and of all its forms if it has others. The caller must not change them.
+func (p *postings) find(w wanted) (exact, all []int32) {
+	var exactLists, allLists [][]int32
+	for _, bounds := range w.ranges() {
+		for i := sort.SearchStrings(p.terms, bounds[0]); i < len(p.terms) && p.terms[i] <= bounds[1]; i++ {
+			if w.is(p.terms[i]) {
+				exactLists = append(exactLists, p.uses(i))
+			}
+			if w.matches(p.terms[i]) {
+				allLists = append(allLists, p.uses(i))
+			}
+		}
+	}
+	if len(allLists) == len(exactLists) {
+		return merged(exactLists), nil
+	}
+	return merged(exactLists), merged(allLists)
+}
+
+func merged(lists [][]int32) []int32 {
+	if len(lists) == 1 {
+		return lists[0]
+	}
+	units := slices.Concat(lists...)
+	slices.Sort(units)
+	return units
+}
+
+// A stream gathers the terms of units of text, in the numbers of one lexicon.
+type stream struct {
+	terms []uint32
+	// spans has the bounds in terms of each unit.
+	spans [][2]int32
+	// counts is all zeros between calls of invert.
+	counts []int32
+}
+
+// endUnit makes a unit of the terms since the last one.
+func (s *stream) endUnit() {
+	start := int32(0)
+	if n := len(s.spans); n > 0 {
+		start = s.spans[n-1][1]
+	}
+	s.spans = append(s.spans, [2]int32{start, int32(len(s.terms))})
+}
+
+func (s *stream) reset() { s.terms, s.spans = s.terms[:0], s.spans[:0] }
+
+// invert is a counting sort of the units by term. It reuses the memory of p.
+func (s *stream) invert(lex bookmarkgen.Lexicon, p *postings) {
+	type spelled struct {
+		text string
+		term uint32
+	}
+	s.counts = append(s.counts, make([]int32, max(lex.Len()-len(s.counts), 0))...)
+	var distinct []spelled
+	for _, term := range s.terms {
+		if s.counts[term]++; s.counts[term] == 1 {
+			distinct = append(distinct, spelled{lex.TermText(term), term})
+		}
+	}
+	slices.SortFunc(distinct, func(a, b spelled) int { return strings.Compare(a.text, b.text) })
+
+	p.terms, p.starts = slices.Grow(p.terms[:0], len(distinct)), append(slices.Grow(p.starts[:0], len(distinct)+1), 0)
+	next := s.counts
+	for i, d := range distinct {
+		p.terms, p.starts = append(p.terms, d.text), append(p.starts, p.starts[i]+next[d.term])
+		next[d.term] = p.starts[i]
+	}
+	p.units = slices.Grow(p.units[:0], len(s.terms))[:len(s.terms)]
+	for unit, span := range s.spans {
+		for _, term := range s.terms[span[0]:span[1]] {
+			p.units[next[term]] = int32(unit)
+			next[term]++
+		}
+	}
+	for _, d := range distinct {
+		s.counts[d.term] = 0
+	}
+}

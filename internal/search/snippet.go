@@ -1,0 +1,91 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"dogear/export"
+	"dogear/internal/text"
+)
+
+const (
+	snippetBytes = 200
+	// snippetLead is how much of a snippet may come before its first match.
+	snippetLead = 50
+)
+
+// Snippet gives, on one line, the passage of a turn that holds most of the query's terms.
+// Where only the bookmark matches, it gives the start of the page.
+func Snippet(page export.Page, query string) string {
+	terms, reader := wantAll(query), takeTermReader()
+	defer reader.release()
+	var bestText string
+	bestAt, bestCount := 0, -1
+	for _, turn := range page.Turns {
+		at, count := densest(locateTerms(reader.lex, turn.Text, terms))
+		if count > bestCount {
+			bestText, bestAt, bestCount = turn.Text, at, count
+		}
+	}
+	return excerpt(bestText, bestAt)
+}
+
+// place is where the wanted term of some index begins.
+type place struct{ at, term int }
+
+func locateTerms(lex *text.Lexicon, s string, terms []wanted) []place {
+	var places []place
+	for found := range lex.Locate(s) {
+		spelled := lex.TermText(found.Term)
+		term := slices.IndexFunc(terms, func(w wanted) bool { return w.matches(spelled) })
+		if term >= 0 {
+			places = append(places, place{found.Start, term})
+		}
+	}
+	return places
+}
+
+// densest finds the place from which a snippet shows the most different terms.
+func densest(places []place) (at, count int) {
+	var seen []int
+	for i, first := range places {
+		seen = seen[:0]
+		for _, next := range places[i:] {
+			if next.at >= first.at+snippetBytes-snippetLead {
+				break
+			}
+			if !slices.Contains(seen, next.term) {
+				seen = append(seen, next.term)
+			}
+		}
+		if len(seen) > count {
+			at, count = first.at, len(seen)
+		}
+	}
+	return at, count
+}
+
+// excerpt cuts s around the offset at, between words where s has spaces.
+func excerpt(s string, at int) string {
+	start := max(0, min(at-snippetLead, len(s)-snippetBytes))
+	end := min(len(s), start+snippetBytes)
+	before, after := "", ""
+	if start > 0 {
+		before = "…"
+		start += strings.IndexByte(s[start:at], ' ') + 1
+		for !utf8.RuneStart(s[start]) {
+			start++
+		}
+	}
+	if end < len(s) {
+		after = "…"
+		if space := strings.LastIndexByte(s[at:end], ' '); space > snippetBytes/2 {
+			end = at + space
+		}
+		for !utf8.RuneStart(s[end]) {
+			end--
+		}
+	}
+	return before + strings.Join(strings.Fields(s[start:end]), " ") + after
+}
