@@ -5,10 +5,9 @@ import (
 	"hash/maphash"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"dogear/ingest"
+	"dogear/internal/text"
 )
 
 // topicWindow is the number of earlier turns that a turn is compared with. It is also the shortest
@@ -44,24 +43,10 @@ func topicShift(least float64) rule {
 // each character is a word.
 func wordSet(seed maphash.Seed, s string) []uint64 {
 	words := make([]uint64, 0, len(s)/4)
-	for word := range strings.FieldsFuncSeq(strings.ToLower(s), separates) {
-		if !strings.ContainsFunc(word, unspaced) {
-			words = append(words, maphash.String(seed, word))
-			continue
-		}
-		for _, r := range word {
-			words = append(words, uint64(r))
-		}
+	for word := range text.Split(s) {
+		words = append(words, maphash.String(seed, text.Fold(word)))
 	}
 	return set(words)
-}
-
-func separates(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && (r <= unicode.MaxASCII || !unicode.IsMark(r))
-}
-
-func unspaced(r rune) bool {
-	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
 func set(words []uint64) []uint64 {

@@ -42,7 +42,7 @@ func hasKana(s string) bool {
 		if at < 0 || at+2 >= len(s) {
 			return false
 		}
-		if s[at+1]-0x81 < 3 && !strings.HasPrefix(s[at:], "・") {
+		if 0x81 <= s[at+1] && s[at+1] <= 0x83 && !strings.HasPrefix(s[at:], "・") {
 			return true
 		}
 		s = s[at+3:]

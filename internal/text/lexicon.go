@@ -1,5 +1,8 @@
-// Package text splits text of any script into words, folds them to terms, counts model tokens and
-// finds secrets. No result depends on what a Lexicon or a cache has seen before.
+// Package text splits text of any script into words, folds them to terms and counts model tokens.
+// Pages, queries and keywords all pass through the same analysis, so a word is found whatever its
+// case, accents, width, vowel marks, English ending, Korean particle or Arabic prefix, and a number
+// whatever its thousands separators. Every term is valid UTF-8. No result depends on what a Lexicon
+// has seen before.
 package text
 
 import (
@@ -9,8 +12,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Term stands for a case-folded stem. Terms are dense from 0 within one Lexicon.
-type Term uint32
+// Term stands for a folded stem. Terms are dense from 0 within one Lexicon.
+type Term = uint32
 
 // Lexicon interns words, so that each spelling is folded, stemmed and measured once. It serves one
 // goroutine and only grows: replace it when Len is large.
@@ -22,8 +25,10 @@ type Lexicon struct {
 	parts     []Term             // the searchable parts of every compound term
 	arena     []*strings.Builder // holds the terms' text, so that no input buffer is kept alive
 	scratch   []Word
-	pending   []pendingWord
-	fetched   uint64 // keeps the compiler from dropping the reads of resolve
+	// These three are keyed like spellings, and hold only the few words that need them.
+	pairs     table[Term]    // the character pairs of Japanese and Thai
+	nounSizes table[uint8]   // the bytes of a Korean word that come before its particle
+	listings  table[listing] // the languages of each function word that is not only English
 	// measuring is set by the first Scan. Search alone never loads the token vocabulary.
 	measuring bool
 	// recent copies the spellings last looked up. The common words of a large table lie far apart,
@@ -54,7 +59,10 @@ const (
 
 // NewLexicon returns an empty Lexicon.
 func NewLexicon() *Lexicon {
-	return &Lexicon{seed: maphash.MakeSeed(), spellings: newTable[spelling](), byText: newTable[Term]()}
+	return &Lexicon{
+		seed: maphash.MakeSeed(), spellings: newTable[spelling](), byText: newTable[Term](),
+		pairs: newTable[Term](), nounSizes: newTable[uint8](), listings: newTable[listing](),
+	}
 }
 
 // Len is the number of terms. Every Term is below it.
@@ -77,7 +85,7 @@ func (l *Lexicon) Parts(t Term) []Term {
 
 // intern returns the Term of a folded stem.
 func (l *Lexicon) intern(stem string) Term {
-	key := l.key(stem, 0, len(stem))
+	key := l.keyOf(stem)
 	if known := l.byText.find(key); known != nil {
 		return *known
 	}

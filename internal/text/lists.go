@@ -5,14 +5,6 @@ import (
 	"iter"
 	"strings"
 	"sync"
-
-	"github.com/blevesearch/bleve/v2/analysis/lang/de"
-	"github.com/blevesearch/bleve/v2/analysis/lang/es"
-	"github.com/blevesearch/bleve/v2/analysis/lang/fr"
-	"github.com/blevesearch/bleve/v2/analysis/lang/it"
-	"github.com/blevesearch/bleve/v2/analysis/lang/nl"
-	"github.com/blevesearch/bleve/v2/analysis/lang/pt"
-	"github.com/blevesearch/bleve/v2/analysis/lang/ru"
 )
 
 //go:embed lists
@@ -37,19 +29,13 @@ var functionWords = sync.OnceValue(func() map[string]Shape {
 // wordClasses gives the classes of every listed word, by its lower-case form.
 var wordClasses = sync.OnceValue(func() map[string]Shape {
 	classes := make(map[string]Shape, 4096)
-	addWords(classes, Filler, list("filler")+list("unspaced")+list("thai"))
+	addWords(classes, Filler, list("filler")+list("unspaced")+list("thai")+list("korean"))
 	addWords(classes, Light, list("light"))
 	addWords(classes, Notable, list("notable"))
 	addWords(classes, Modifier, effusiveWords)
 	addWords(classes, Personal, personalWords)
 	addWords(classes, Determiner, determiners)
 	addWords(classes, Temporal, temporalWords)
-	for _, words := range [][]byte{
-		de.GermanStopWords, es.SpanishStopWords, fr.FrenchStopWords, it.ItalianStopWords,
-		nl.DutchStopWords, pt.PortugueseStopWords, ru.RussianStopWords,
-	} {
-		addWords(classes, Foreign, string(words))
-	}
 	return classes
 })
 

@@ -25,11 +25,27 @@ func (l *Lexicon) measure(known *spelling, word string) {
 		known.rarity = rarityOfRank(o200k().rank(word))
 		known.shape |= classOfUnspaced(word, known.rarity < MaxRarity)
 	case known.shape.Has(Compound | Digit):
+		if isFrenchQuestion(word) {
+			known.shape |= Filler
+		}
 	default:
 		folded := strings.ToLower(TrimClitic(word))
 		known.shape |= wordClasses()[folded] | classOfEnding(folded)
 		known.rarity = rarityOfRank(rankOfWord(folded, l.TermText(known.term)))
+		if listed, ok := listings()[listedForm(folded)]; ok {
+			known.shape |= Foreign
+			l.listings.add(l.keyOf(word), listed)
+		}
 	}
+}
+
+// isFrenchQuestion is true of a verb with its pronoun attached: "avez-vous", "est-ce".
+func isFrenchQuestion(word string) bool {
+	switch verb, pronoun, _ := strings.Cut(word, "-"); pronoun {
+	case "vous", "tu", "ce", "je", "moi", "nous", "il", "elle", "t-il", "t-elle":
+		return !strings.EqualFold(verb, "rendez") && len(verb) > 1
+	}
+	return false
 }
 
 func classOfEnding(word string) Shape {
@@ -38,8 +54,8 @@ func classOfEnding(word string) Shape {
 			return Modifier
 		}
 	}
-	if last, _ := utf8.DecodeLastRuneInString(word); strings.ContainsRune("다요죠까", last) && len(word) > 6 {
-		return Filler // a Korean verb
+	if isKoreanVerb(word) {
+		return Filler
 	}
 	return 0
 }
@@ -71,11 +87,11 @@ func rarityOfRank(rank uint32) uint8 {
 
 // WordTokens is CountTokens of a space and then word, which is one that Scan found.
 func (l *Lexicon) WordTokens(word string) int {
-	known := l.spell(word, 0, len(word))
+	known := l.spell(l.keyOf(word), word)
 	if known.tokens == 0 {
 		known.tokens = uint8(CountTokens(" " + word))
-		if !isCode(word) {
-			l.spellings.find(l.key(word, 0, len(word))).tokens = known.tokens
+		if !isOneOff(word) {
+			l.spellings.find(l.keyOf(word)).tokens = known.tokens
 		}
 	}
 	return int(known.tokens)

@@ -46,7 +46,7 @@ func classOfWide(r rune) class {
 		return terminator
 	case r == '，', r == '、', 0xFE00 <= r && r <= 0xFE0F, r == 0x20E3: // the last two belong to emoji
 		return separator
-	case unicode.IsLetter(r), unicode.IsDigit(r), unicode.IsMark(r):
+	case isHangul(r), unicode.IsLetter(r), unicode.IsDigit(r), unicode.IsMark(r):
 		return letter
 	}
 	return separator
@@ -83,7 +83,7 @@ func ScriptOf(r rune) Script {
 
 // runeAt is utf8.DecodeRuneInString(s[i:]) with a short cut for the three bytes of kana and kanji.
 func runeAt(s string, i int) (rune, int) {
-	if s = s[i:]; len(s) >= 3 && s[0]-0xE1 < 12 && s[1]&0xC0 == 0x80 && s[2]&0xC0 == 0x80 {
+	if s = s[i:]; len(s) >= 3 && 0xE1 <= s[0] && s[0] <= 0xEC && s[1]&0xC0 == 0x80 && s[2]&0xC0 == 0x80 {
 		return rune(s[0]&0x0F)<<12 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), 3
 	}
 	return utf8.DecodeRuneInString(s)
@@ -94,12 +94,12 @@ func classAt(s string, i int) (class, int) {
 	if i >= len(s) {
 		return separator, 0
 	}
-	switch lead := s[i]; {
-	case lead < utf8.RuneSelf:
-		return byteClasses[lead], 1
-	case i+3 <= len(s) && (lead-0xE5 < 5 || lead == 0xE3 && s[i+1] == 0x81 && s[i+2] > 0x80): // most kanji and hiragana
-		return unspaced, 3
+	if s[i] < utf8.RuneSelf {
+		return byteClasses[s[i]], 1
 	}
 	r, size := runeAt(s, i)
-	return classOf(r), size
+	if 0x4E00 <= r && r <= 0x9FFF || 0x3041 <= r && r <= 0x3096 { // most kanji, and hiragana
+		return unspaced, size
+	}
+	return classOfWide(r), size
 }

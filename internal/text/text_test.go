@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -14,7 +15,7 @@ import (
 
 // anyText mixes scripts, joints, contractions and arbitrary characters.
 func anyText() *rapid.Generator[string] {
-	pieces := strings.Split("the|Dogs|running|don't|John’s|I'LL|ERR_42|a/b.txt|plug-in|plug-ins|1,500|$|%|Kraków|ÉTÉ|l'hôtel|花生|过敏|。|ラーメン|食べ物|は|ถั่ว|ของ|한국어|नमस्ते|😀| | | |  |\t|\n|\r\n|.|-|'|/|12345|HTTPServer", "|")
+	pieces := strings.Split("the|Dogs|running|don't|John’s|I'LL|ERR_42|a/b.txt|plug-in|plug-ins|1,500|$|%|Kraków|ÉTÉ|l'hôtel|花生|过敏|。|ラーメン|食べ物|は|ถั่ว|ของ|한국어|충전기를|이|ｶﾞ|ﾞ|والفاتورة|ـ|1.499|,00|٣|नमस्ते|😀| | | |  |\t|\n|\r\n|.|-|'|/|12345|HTTPServer", "|")
 	piece := rapid.OneOf(rapid.SampledFrom(pieces), rapid.SampledFrom(pieces), rapid.StringN(1, 3, -1))
 	return rapid.Map(rapid.SliceOfN(piece, 0, 40), func(parts []string) string { return strings.Join(parts, "") })
 }
@@ -31,9 +32,9 @@ func TestSearchTerms(t *testing.T) {
 	for s, want := range map[string]string{
 		"The dogs were RUNNING to John's house": "dog run john hous",
 		"I don't know Don, Will or May":         "know don will may",
-		"ERR_42 in a/b.txt costs $1,500":        "err 42 b txt cost 1 500",
-		"Straße STRASSE ＡＢＣ Krako\u0301w":       "strass strass abc kraków",
-		"l'hôtel":                               "l hôtel",
+		"ERR_42 in a/b.txt costs $1,500":        "err 42 b txt cost 1500",
+		"Straße STRASSE ＡＢＣ Krako\u0301w":       "strass strass abc krakow",
+		"l'hôtel":                               "l hotel",
 		"花生过敏，猫":                                "花生 生过 过敏 敏 猫",
 		"iPhone用ケース":                            "iphon 用ケ ケー ース ス",
 		"ถั่ว":                                  "ถั ั่ ่ว ว",
@@ -73,6 +74,9 @@ func TestEveryWayToTermsAgreesWhateverCameBefore(t *testing.T) {
 		var located []Term
 		for at := range used.Locate(s) {
 			located = append(located, at.Term)
+			if term := used.TermText(at.Term); term == "" || !utf8.ValidString(term) {
+				t.Fatalf("the term %q is no text", term)
+			}
 			if own := used.AppendTerms(nil, s[at.Start:at.End]); !slices.Contains(own, at.Term) {
 				t.Fatalf("%q is not where %q came from", s[at.Start:at.End], used.TermText(at.Term))
 			}

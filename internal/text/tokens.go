@@ -26,7 +26,7 @@ func EstimateTokens(s string) int { return (len(s) + 3) / 4 }
 // count gives the tokens of one piece.
 func (v *vocabulary) count(piece string) int {
 	switch {
-	case len(piece) == 1, len(piece) <= 3 && piece[0]-'0' < 10 && piece[1] < 0x80: // every group of digits is a token
+	case len(piece) == 1, len(piece) <= 3 && isDigit(piece[0]) && piece[1] < 0x80: // every group of digits is a token
 		return 1
 	case len(piece) > 2 && v.rank(piece) != noRank:
 		return 1

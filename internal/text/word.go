@@ -7,13 +7,15 @@ import (
 	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
+	porter "github.com/blevesearch/snowballstem/english"
 )
 
 // Word is one word of a text. In Chinese there is one for each character, and it covers that
 // character and the next of its run.
+//
+// A Korean Word stops before its particle or the ending that makes a verb of it: in 충전기를 it
+// covers 충전기, and in 환불했어요 it covers 환불. So s[w.Start:w.End()] is the noun as a keyword
+// should spell it, and a phrase of words that are one space apart never runs over a particle.
 type Word struct {
 	Term  Term
 	Start uint32 // in bytes
@@ -38,10 +40,13 @@ func (w Word) HasTerm() bool { return w.Rarity != 0 }
 // Shape is a set of facts about a word.
 type Shape uint16
 
-// The facts in a Shape.
+// The facts in a Shape. A word with any of Function, Foreign and Filler is never a keyword.
+//
+// Foreign already takes account of the language of the text, so a caller need not: "die" and "hat"
+// have it in a German turn but not in an English one, and "pan" has it in Polish but not in Spanish.
 const (
 	Function   Shape = 1 << iota // an English function word, which is no search term
-	Foreign                      // a function word of some other language
+	Foreign                      // a function word of the text's language, where that is not English
 	Filler                       // says nothing of a topic: "thanks", "maybe"
 	Light                        // says little unless it is part of a phrase: "new", "make"
 	Personal                     // "I", "my", "we"
@@ -64,7 +69,7 @@ func (s Shape) Has(some Shape) bool { return s&some != 0 }
 // analyse works out the term and the shape of a word.
 func (l *Lexicon) analyse(word string) spelling {
 	if first, _ := utf8.DecodeRuneInString(word); classOf(first) == unspaced {
-		return spelling{term: l.intern(word), shape: Unspaced}
+		return spelling{term: l.intern(foldUnspaced(word)), shape: Unspaced}
 	}
 	base := TrimClitic(word)
 	shape := shapeOf(base)
@@ -83,6 +88,8 @@ func shapeOf(word string) Shape {
 			shape |= Compound
 		case unicode.IsNumber(r):
 			shape |= Digit
+		case isHangul(r) && shape.Has(Digit): // a number and its unit: 15000원
+			shape = shape&^Numeral | Compound
 		case i == 0 && unicode.IsUpper(r):
 			shape = Capital
 		default:
@@ -115,54 +122,65 @@ func (l *Lexicon) internCompound(word string) Term {
 	return term
 }
 
-// partsOf yields the bounds of each run of letters and digits in word.
+// partsOf yields the bounds of each run of letters and digits in word. A number with thousands
+// separators is one part. Where those are dots it may be a version or part of an IP address
+// instead, so its groups follow.
 func partsOf(word string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
-		start := 0
-		for i, r := range word {
-			if classOf(r) == letter {
+		for start := 0; start < len(word); {
+			if c, size := classAt(word, start); c != letter {
+				start += size
 				continue
 			}
-			if i > start && !yield(start, i) {
+			end, certain := endOfGroupedNumber(word, start)
+			if end > start && !yield(start, end) {
 				return
 			}
-			start = i + utf8.RuneLen(r)
-		}
-		if start < len(word) {
-			yield(start, len(word))
+			if !certain {
+				end = endOfPart(word, start)
+				if !yield(start, end) {
+					return
+				}
+			}
+			start = end
 		}
 	}
 }
 
-// stemOf folds and stems a word, and says which word lists hold it.
+func endOfPart(word string, start int) int {
+	var previous rune
+	for i, r := range word[start:] {
+		if classOf(r) != letter || isHangul(r) && unicode.IsDigit(previous) {
+			return start + i
+		}
+		previous = r
+	}
+	return len(word)
+}
+
+// stemOf folds and stems a word. It gives Function for one that is no search term.
 func stemOf(word string) (string, Shape) {
 	folded := Fold(word)
-	if isNegation(folded) {
+	last, _ := utf8.DecodeLastRuneInString(folded)
+	switch {
+	case folded == "": // only marks
+		return word, Function
+	case isNegation(folded):
 		return "not", Function
-	}
-	if strings.ContainsFunc(folded, unicode.IsDigit) {
+	case isHangul(last):
+		return koreanStem(folded), 0
+	case strings.ContainsFunc(folded, unicode.IsDigit):
+		return strings.Map(dropSeparator, folded), 0
+	case functionWords()[folded] != 0 && foldCase(word) == folded: // "thé" is no "the"
+		return folded, Function
+	case unicode.Is(unicode.Arabic, last):
+		return arabicStem(folded), 0
+	case len(folded) < 3 || last >= utf8.RuneSelf:
 		return folded, 0
 	}
-	class := functionWords()[folded]
-	if class.Has(Function) {
-		return folded, class
-	}
-	if len(folded) < 3 || folded[len(folded)-1] >= utf8.RuneSelf {
-		return folded, class
-	}
 	env := snowballstem.NewEnv(folded)
-	english.Stem(env)
-	return env.Current(), class
-}
-
-// Fold gives the form in which words are compared, whatever their case or Unicode normal form.
-func Fold(word string) string {
-	for i := range len(word) {
-		if word[i] >= utf8.RuneSelf {
-			return cases.Fold().String(norm.NFKC.String(word))
-		}
-	}
-	return strings.ToLower(word)
+	porter.Stem(env)
+	return env.Current(), 0
 }
 
 // TrimClitic drops an English ending such as "'s" or "'ll".
