@@ -46,3 +46,18 @@ func takesMeasureWord(character string) bool {
 	}
 	return false
 }
+
+// scanChinese appends the character pairs of the run at s[start:], then its last character. They
+// serve keywords and search alike.
+func (l *Lexicon) scanChinese(dst []Word, s string, start int, shape Shape) ([]Word, int) {
+	counted := start > 0 && isDigit(s[start-1])
+	for next := endOfUnspaced(s, start); next > start; {
+		end := endOfUnspaced(s, next)
+		dst = l.appendWord(dst, l.key(s, start, end), s[start:end], start, shape)
+		if pair := &dst[len(dst)-1]; counted && end > next && pair.Rarity == MaxRarity {
+			pair.Shape |= Foreign // it begins with a measure word
+		}
+		start, next, shape, counted = next, end, 0, takesMeasureWord(s[start:next])
+	}
+	return dst, start
+}

@@ -49,6 +49,10 @@ func hasKana(s string) bool {
 	}
 }
 
+func startsHiragana(s string) bool {
+	return len(s) >= 3 && s[0] == 0xE3 && (s[1] == 0x81 || s[1] == 0x82 && s[2] <= 0x96)
+}
+
 // scanJapanese appends the word at s[start:]. Japanese changes script where a word ends: nouns
 // are runs of kanji or of katakana, and grammar is in hiragana.
 func (l *Lexicon) scanJapanese(dst []Word, s string, start int, opening Shape) ([]Word, int) {

@@ -79,6 +79,9 @@ var listings = sync.OnceValue(func() map[string]listing {
 // listedForm keeps the accents of a lower-case Latin word, which tell Vietnamese "bạn" (you) from
 // "bàn" (table), and folds any other.
 func listedForm(word string) string {
+	if isASCII(word) {
+		return word
+	}
 	if first, _ := utf8.DecodeRuneInString(word); unicode.Is(unicode.Latin, first) {
 		return norm.NFC.String(word)
 	}
@@ -92,12 +95,13 @@ func (l *Lexicon) settleLanguage(words []Word, s string, before languages) langu
 	for _, w := range words {
 		if isEnglish(w) {
 			englishWords++
-		} else if w.Shape&(Foreign|Unspaced) == Foreign {
+		}
+		if w.Shape&(Foreign|Unspaced|Function) == Foreign {
 			foreignWords++
 		}
 	}
 	spoken := english
-	if foreignWords > 0 {
+	if foreignWords > 0 && 2*foreignWords >= englishWords {
 		spoken = l.likeliestLanguages(words, s, englishWords)
 	}
 	if spoken == english && englishWords == 0 {

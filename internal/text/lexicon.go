@@ -26,7 +26,7 @@ type Lexicon struct {
 	arena     []*strings.Builder // holds the terms' text, so that no input buffer is kept alive
 	scratch   []Word
 	// These three are keyed like spellings, and hold only the few words that need them.
-	pairs     table[Term]    // the character pairs of Japanese and Thai
+	pairs     table[Term]    // character pairs that only search needs
 	nounSizes table[uint8]   // the bytes of a Korean word that come before its particle
 	listings  table[listing] // the languages of each function word that is not only English
 	// measuring is set by the first Scan. Search alone never loads the token vocabulary.

@@ -32,16 +32,20 @@ func load8(s string) uint64 {
 
 // spell returns the entry of a word with this key. It is valid until the next call.
 func (l *Lexicon) spell(key uint64, word string) *spelling {
-	recent := &l.recent[key*golden>>(64-recentBits)]
+	recent := l.recentSlot(key)
 	if recent.key != key {
-		*recent = slot[spelling]{key, l.lookUp(key, word)}
+		l.lookUp(recent, key, word)
 	}
 	return &recent.value
 }
 
-// lookUp finds a word that has not been seen lately, or at all. One-off words are not kept, as
-// they would fill the table and are quick to analyse again.
-func (l *Lexicon) lookUp(key uint64, word string) spelling {
+func (l *Lexicon) recentSlot(key uint64) *slot[spelling] {
+	return &l.recent[key*golden>>(64-recentBits)]
+}
+
+// lookUp fills a recent slot with a word that has not been seen lately, or at all. One-off words
+// are kept only there, as they would fill the table and are quick to analyse again.
+func (l *Lexicon) lookUp(recent *slot[spelling], key uint64, word string) {
 	var known *spelling
 	if isOneOff(word) {
 		analysed := l.analyse(word)
@@ -52,7 +56,7 @@ func (l *Lexicon) lookUp(key uint64, word string) spelling {
 	if known.rarity == 0 && l.measuring {
 		l.measure(known, word)
 	}
-	return *known
+	*recent = slot[spelling]{key, *known}
 }
 
 // isOneOff is true of a long word with two digits or more, which is seldom seen twice.

@@ -33,7 +33,8 @@ func (l *Lexicon) startMeasuring() {
 	}
 }
 
-// scan gives Japanese and Thai as whole words or, for search, as character pairs.
+// scan appends the words of s. Search needs no whole words of the scripts without spaces, so for it
+// one Word marks the start of each run of those.
 func (l *Lexicon) scan(dst []Word, s string, whole bool) []Word {
 	opening := Opening
 	var kana kanaSearch
@@ -58,12 +59,14 @@ func (l *Lexicon) scan(dst []Word, s string, whole bool) []Word {
 			i, opening = end, 0
 		case unspaced:
 			switch {
-			case whole && s[i] < 0xE3: // Thai and its neighbours lie below kana
+			case !whole:
+				dst, i = append(dst, Word{Start: uint32(i), Shape: Unspaced | Whole}), endOfRun(s, i)
+			case s[i] < 0xE3: // Thai and its neighbours lie below kana
 				dst, i = l.scanThai(dst, s, i, opening)
-			case whole && kana.foundIn(s):
+			case kana.foundIn(s):
 				dst, i = l.scanJapanese(dst, s, i, opening)
 			default:
-				dst, i = l.scanRun(dst, s, i, opening)
+				dst, i = l.scanChinese(dst, s, i, opening)
 			}
 			opening = 0
 		case terminator:
@@ -93,7 +96,11 @@ func shortWord(s string, i int) (key uint64, size int) {
 }
 
 func (l *Lexicon) appendWord(dst []Word, key uint64, word string, start int, shape Shape) []Word {
-	known := l.spell(key, word)
+	recent := l.recentSlot(key)
+	if recent.key != key {
+		l.lookUp(recent, key, word)
+	}
+	known := &recent.value
 	dst = append(dst, Word{}) // filling it in place is quicker than copying in narrow fields
 	w := &dst[len(dst)-1]
 	w.Term, w.Start, w.Shape, w.Rarity, w.Size = known.term, uint32(start), shape|known.shape, known.rarity, uint8(len(word))
@@ -103,18 +110,4 @@ func (l *Lexicon) appendWord(dst []Word, key uint64, word string, start int, sha
 func (l *Lexicon) word(s string, start, end int, shape Shape) Word {
 	known := l.spell(l.key(s, start, end), s[start:end])
 	return Word{known.term, uint32(start), known.shape | shape, known.rarity, uint8(end - start)}
-}
-
-// scanRun appends the character pairs of the unspaced run at s[start:], then its last character.
-func (l *Lexicon) scanRun(dst []Word, s string, start int, shape Shape) ([]Word, int) {
-	counted := start > 0 && isDigit(s[start-1])
-	for next := endOfUnspaced(s, start); next > start; {
-		end := endOfUnspaced(s, next)
-		dst = l.appendWord(dst, l.key(s, start, end), s[start:end], start, shape)
-		if pair := &dst[len(dst)-1]; counted && end > next && pair.Rarity == MaxRarity {
-			pair.Shape |= Foreign // it begins with a measure word
-		}
-		start, next, shape, counted = next, end, 0, takesMeasureWord(s[start:next])
-	}
-	return dst, start
 }

@@ -99,6 +99,13 @@ func endOfUnspaced(s string, i int) int {
 	return i + size
 }
 
+func endOfRun(s string, i int) int {
+	for next := endOfUnspaced(s, i); next > i; next = endOfUnspaced(s, i) {
+		i = next
+	}
+	return i
+}
+
 func isVoicingMark(s string) bool { return s == "ﾞ" || s == "ﾟ" || s == "\u3099" || s == "\u309A" }
 
 // endOfScript finds where the run of one script that goes on at s[i:] ends.

@@ -10,7 +10,7 @@ const chunkSize = 64 << 10
 
 // AppendTerms appends the search terms of s in order, with repeats: folded stems less English
 // function words, the parts of compounds, and for scripts without spaces the overlapping character
-// pairs and the last character of each run. It serves text and queries alike.
+// pairs and the last character of each run (see eachPair). It serves text and queries alike.
 func (l *Lexicon) AppendTerms(dst []Term, s string) []Term {
 	for s != "" {
 		end := endOfChunk(s)
@@ -22,12 +22,12 @@ func (l *Lexicon) AppendTerms(dst []Term, s string) []Term {
 
 // AppendWordTerms is AppendTerms for an s whose words Scan has already found.
 func (l *Lexicon) AppendWordTerms(dst []Term, words []Word, s string) []Term {
-	paired := 0 // where the last run of Japanese or Thai ended
+	paired := 0 // where the last run of a script without spaces ended
 	for _, w := range words {
 		switch {
 		case int(w.Start) < paired, w.Shape.Has(Function):
 		case w.Shape.Has(Whole):
-			dst, paired = l.appendPairs(dst, s, int(w.Start))
+			paired = eachPair(s, int(w.Start), func(start, end int) { dst = append(dst, l.pairTerm(s, start, end)) })
 		case w.Shape.Has(Compound):
 			dst = append(dst, l.Parts(w.Term)...)
 		default:
@@ -37,19 +37,27 @@ func (l *Lexicon) AppendWordTerms(dst []Term, words []Word, s string) []Term {
 	return dst
 }
 
-// appendPairs appends the terms that scanRun would give for the run at s[start:], and gives its
-// end. These pairs are never keywords, so they need no shape or rarity.
-func (l *Lexicon) appendPairs(dst []Term, s string, start int) ([]Term, int) {
+// eachPair gives the bounds of the search terms of the unspaced run at s[start:], and returns its
+// end. Hiragana is mostly the grammar that ends a Japanese phrase, so no pair leads from it into
+// another script, and its last character is no term.
+func eachPair(s string, start int, use func(start, end int)) int {
 	for next := endOfUnspaced(s, start); next > start; {
 		end := endOfUnspaced(s, next)
-		key := l.key(s, start, end)
-		term := l.pairs.find(key)
-		if term == nil {
-			term = l.pairs.add(key, l.intern(foldUnspaced(s[start:end])))
+		if !startsHiragana(s[start:]) || startsHiragana(s[next:]) || strings.HasPrefix(s[next:], "ー") {
+			use(start, end)
 		}
-		dst, start, next = append(dst, *term), next, end
+		start, next = next, end
 	}
-	return dst, start
+	return start
+}
+
+// pairTerm is the term of s[start:end]. It is for search alone, and so needs no shape or rarity.
+func (l *Lexicon) pairTerm(s string, start, end int) Term {
+	key := l.key(s, start, end)
+	if term := l.pairs.find(key); term != nil {
+		return *term
+	}
+	return *l.pairs.add(key, l.intern(foldUnspaced(s[start:end])))
 }
 
 // endOfChunk finds a place near chunkSize where s can be cut without changing its words.
@@ -72,29 +80,37 @@ type Located struct {
 func (l *Lexicon) Locate(s string) iter.Seq[Located] {
 	return func(yield func(Located) bool) {
 		var words []Word
+		var found []Located
 		for offset := 0; offset < len(s); {
-			end := offset + endOfChunk(s[offset:])
-			words = l.scan(words[:0], s[offset:end], false)
+			chunk := s[offset : offset+endOfChunk(s[offset:])]
+			words, found = l.scan(words[:0], chunk, false), found[:0]
 			for _, w := range words {
-				if !l.locate(w, s, offset, yield) {
+				found = l.appendLocated(found, w, chunk)
+			}
+			for _, at := range found {
+				if !yield(Located{at.Term, offset + at.Start, offset + at.End}) {
 					return
 				}
 			}
-			offset = end
+			offset += len(chunk)
 		}
 	}
 }
 
-func (l *Lexicon) locate(w Word, s string, offset int, yield func(Located) bool) bool {
-	start, end := offset+int(w.Start), offset+w.End()
-	if !w.Shape.Has(Compound) {
-		return w.Shape.Has(Function) || yield(Located{w.Term, start, end})
-	}
-	for from, to := range partsOf(TrimClitic(s[start:end])) {
-		stem, class := stemOf(s[start+from : start+to])
-		if !class.Has(Function) && !yield(Located{l.intern(stem), start + from, start + to}) {
-			return false
+func (l *Lexicon) appendLocated(dst []Located, w Word, s string) []Located {
+	at := int(w.Start)
+	switch {
+	case w.Shape.Has(Function):
+	case w.Shape.Has(Whole):
+		eachPair(s, at, func(start, end int) { dst = append(dst, Located{l.pairTerm(s, start, end), start, end}) })
+	case w.Shape.Has(Compound):
+		for start, end := range partsOf(TrimClitic(s[at:w.End()])) {
+			if stem, class := stemOf(s[at+start : at+end]); !class.Has(Function) {
+				dst = append(dst, Located{l.intern(stem), at + start, at + end})
+			}
 		}
+	default:
+		dst = append(dst, Located{w.Term, at, w.End()})
 	}
-	return true
+	return dst
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/blevesearch/snowballstem"
+	porter "github.com/blevesearch/snowballstem/english"
 	"pgregory.net/rapid"
 
 	"dogear/internal/proptest"
@@ -37,6 +39,7 @@ func TestSearchTerms(t *testing.T) {
 		"l'hôtel":                               "l hotel",
 		"花生过敏，猫":                                "花生 生过 过敏 敏 猫",
 		"iPhone用ケース":                            "iphon 用ケ ケー ース ス",
+		"猫がすきです。りんごを買う":                         "猫が がす すき きで です りん んご ごを 買う",
 		"ถั่ว":                                  "ถั ั่ ่ว ว",
 		"… 😀 \x00":                              "",
 	} {
@@ -110,6 +113,18 @@ func TestLongTextKeepsEveryTerm(t *testing.T) {
 	}
 	if got := strings.Join(textsOf(l, l.AppendTerms(nil, strings.Repeat("7", 1000))), ""); len(got) != 1000 {
 		t.Errorf("a word of 1000 digits left %d", len(got))
+	}
+}
+
+func TestOnlyWordsWithAnEnglishEndingNeedTheStemmer(t *testing.T) {
+	for rank := range uint(50_000) {
+		token, _ := o200k().codec.Decode([]uint{rank})
+		if word := Fold(strings.TrimSpace(token)); len(word) > 2 && !strings.Contains(word, "'") && !hasEnglishEnding(word) {
+			env := snowballstem.NewEnv(word)
+			if porter.Stem(env); env.Current() != word {
+				t.Errorf("%q has the stem %q", word, env.Current())
+			}
+		}
 	}
 }
 

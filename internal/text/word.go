@@ -175,12 +175,25 @@ func stemOf(word string) (string, Shape) {
 		return folded, Function
 	case unicode.Is(unicode.Arabic, last):
 		return arabicStem(folded), 0
-	case len(folded) < 3 || last >= utf8.RuneSelf:
+	case len(folded) < 3 || !hasEnglishEnding(folded):
 		return folded, 0
 	}
 	env := snowballstem.NewEnv(folded)
 	porter.Stem(env)
 	return env.Current(), 0
+}
+
+// hasEnglishEnding is false of most words that the stemmer would leave alone, and spares its cost.
+func hasEnglishEnding(word string) bool {
+	switch word[len(word)-1] {
+	case 's', 'e', 'y', 'i':
+		return true
+	}
+	switch word[len(word)-2:] {
+	case "ed", "ng", "ll", "al", "ul", "er", "or", "ic", "nt", "sm", "on":
+		return true
+	}
+	return false
 }
 
 // TrimClitic drops an English ending such as "'s" or "'ll".
