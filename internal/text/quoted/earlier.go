@@ -68,7 +68,7 @@ func introductionAt(lines []line, i int) (start, end int, kind Kind) {
 func isReplyMarker(l line) bool {
 	const maxPlain = 60
 	isDecorated := l.end-l.start > len(l.text)+3
-	return (isDecorated || len(l.text) <= maxPlain && !strings.HasSuffix(l.text, "?")) && phrases().replyAbove.count(l.text) > 0
+	return (isDecorated || len(l.text) <= maxPlain && !endsSentence(l.text)) && phrases().replyAbove.count(l.text) > 0
 }
 
 func withRuleAbove(lines []line, i int) int {
@@ -97,11 +97,12 @@ func announcesForward(written []line) bool {
 // labelOf gives the set that holds the header's name with which s begins, or nil.
 func labelOf(s string) *phraseSet {
 	const maxLabel = 32
-	colon := strings.IndexAny(s[:min(len(s), maxLabel)], ":：")
-	if colon <= 0 {
+	name, _, narrow := strings.Cut(s[:min(len(s), maxLabel)], ":")
+	name, _, wide := strings.Cut(name, "：")
+	if !narrow && !wide {
 		return nil
 	}
-	p, name := phrases(), strings.TrimFunc(s[:colon], isDecoration)
+	p, name := phrases(), strings.TrimFunc(name, isDecoration)
 	for _, set := range [...]*phraseSet{p.from, p.subject, p.header} {
 		if set.isAll(name) {
 			return set
@@ -125,13 +126,16 @@ func endOfHeaders(lines []line, i int) int {
 
 // isHeaderBlock wants a sender, and a subject or an address, which an itinerary's From and To lack.
 func isHeaderBlock(lines []line) bool {
+	if len(lines) < 3 {
+		return false
+	}
 	var hasSender, isMail bool
 	for _, l := range lines {
 		label := labelOf(l.text)
 		hasSender = hasSender || label == phrases().from
 		isMail = isMail || label == phrases().subject || strings.Contains(l.text, "@")
 	}
-	return len(lines) >= 3 && hasSender && isMail
+	return hasSender && isMail
 }
 
 // startOfAttribution gives the first line of an "On ... wrote:" that ends with lines[i], or -1.
@@ -172,7 +176,7 @@ func hasDate(s string) bool { return yearOrTime.MatchString(s) }
 
 // markQuotedLines marks the lines that begin with ">", if the turn is mail and not Markdown.
 func markQuotedLines(lines []line) {
-	if !slices.ContainsFunc(lines, showsMail) {
+	if !slices.ContainsFunc(lines, showsMail) && !endsInLongQuote(lines) {
 		return
 	}
 	for i, l := range lines {
@@ -183,6 +187,16 @@ func markQuotedLines(lines []line) {
 			lines[i].kind = Quote
 		}
 	}
+}
+
+// endsInLongQuote is true of a reply above several quoted lines that no colon introduces.
+func endsInLongQuote(lines []line) bool {
+	const fewest = 3
+	i := len(lines)
+	for i > 0 && lines[i-1].depth == 1 {
+		i--
+	}
+	return i > 0 && len(lines)-i >= fewest && lines[i].opens && endsSentence(lines[i-1].text)
 }
 
 func showsMail(l line) bool {

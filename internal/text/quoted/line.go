@@ -20,6 +20,9 @@ type line struct {
 	dashes bool
 }
 
+// isDecorated is true of a line with quote marks, a bullet, a rule or asterisks around its text.
+func (l line) isDecorated() bool { return l.end-l.start > len(l.text) }
+
 func appendLines(lines []line, turn string) []line {
 	at, opens, fenced := 0, true, false
 	for raw := range strings.Lines(turn) {
@@ -70,7 +73,7 @@ func mayBeFlattened(s string) bool {
 	if len(s) < minFlattened {
 		return strings.HasSuffix(s, " iPhone") || strings.HasSuffix(s, " iPad")
 	}
-	return strings.IndexByte(s, ':') >= 0 || strings.IndexByte(s, '@') >= 0 ||
+	return strings.Count(s, ":") > 1 || strings.IndexByte(s, '@') >= 0 ||
 		strings.Contains(s, "gards") || strings.Contains(s, "Sent from")
 }
 
@@ -100,11 +103,11 @@ func startsLine(before, rest string) bool {
 	if label := labelOf(rest); label != nil {
 		return label == p.from || labelOf(strings.TrimFunc(before, isDecoration)) != nil
 	}
-	if p.thanks.begins(rest) {
-		return endsSentence(strings.TrimSpace(before))
+	if p.thanks.begins(rest) || p.postscript.begins(rest) || p.noticeStart.begins(rest) {
+		before = strings.TrimSpace(before)
+		return endsSentence(before) || !endsInColon(before) && !p.thanks.begins(rest) && !isProse(before)
 	}
-	return p.closing.begins(rest) || p.sent.begins(rest) || p.postscript.begins(rest) || p.noticeStart.begins(rest) ||
-		attributionSize(rest) > 0
+	return p.closing.begins(rest) || p.sent.begins(rest) || attributionSize(rest) > 0
 }
 
 // attributionSize gives the bytes of the "On ... wrote:" that s begins with, or 0.

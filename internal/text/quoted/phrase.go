@@ -15,8 +15,8 @@ var phraseFile string
 // phraseBook has a set for each section of phrases.txt, which says what they are.
 type phraseBook struct {
 	on, wrote, original, forwarded, forwarding, replyAbove, from, subject, header *phraseSet
-	closing, thanks, postscript, personal, phone, sent, device                    *phraseSet
-	notice, noticeStart, hint                                                     *phraseSet
+	closing, thanks, postscript, personal, phone, sent, sentEnd, device           *phraseSet
+	formula, title, banner, bannerStart, notice, noticeStart, hint                *phraseSet
 }
 
 var phrases = sync.OnceValue(func() *phraseBook {
@@ -25,7 +25,8 @@ var phrases = sync.OnceValue(func() *phraseBook {
 		forwarding: section("forwarding"), replyAbove: section("reply above"),
 		from: section("from"), subject: section("subject"), header: section("header"),
 		closing: section("closing"), thanks: section("thanks"), postscript: section("postscript"), personal: section("personal"),
-		phone: section("phone"), sent: section("sent"), device: section("device"),
+		phone: section("phone"), sent: section("sent"), sentEnd: section("sent end"), device: section("device"),
+		formula: section("formula"), title: section("title"), banner: section("banner"), bannerStart: section("banner start"),
 		notice: section("notice"), noticeStart: section("notice start"), hint: section("hint"),
 	}
 })
@@ -101,7 +102,7 @@ func (p *phraseSet) isAll(s string) bool {
 }
 
 func (p *phraseSet) ends(s string) bool {
-	s = strings.TrimRight(s, punctuation)
+	s = strings.TrimSuffix(s, ".")
 	return slices.ContainsFunc(p.all, func(phrase string) bool { return strings.HasSuffix(s, phrase) })
 }
 

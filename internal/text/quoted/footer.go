@@ -1,0 +1,92 @@
+package quoted
+
+import "strings"
+
+// markEndings marks the signature and the footers of each run of lines that are not quoted.
+func markEndings(lines []line) {
+	for start := 0; start < len(lines); start++ {
+		end := start
+		for end < len(lines) && lines[end].kind == own && lines[end].depth == 0 && !lines[end].fenced {
+			end++
+		}
+		run := lines[start:end]
+		markSignatures(run[:markFooters(run)], start == 0, end < len(lines) && !lines[end].fenced)
+		for i := range run {
+			if isSentFrom(run[i].text) || start+i < 3 && isBanner(run[i].text) {
+				run[i].kind = Footer
+			}
+		}
+		start = end
+	}
+}
+
+// markFooters marks the paragraphs at the end of lines that are notices, and gives the first such line.
+func markFooters(lines []line) int {
+	const maxBetween = 4 // lines, such as a company's address between two notices
+	first := len(lines)
+	for end := len(lines); end > 0 && first-end <= maxBetween; {
+		start := end - 1
+		for start > 0 && !lines[start].opens {
+			start--
+		}
+		if at := startOfNotice(lines[start:end], start == 0); at >= 0 {
+			first = start + at
+		} else if last := lines[end-1]; endsSentence(last.text) || isProse(last.text) || isAfterthought(lines[start]) {
+			break
+		}
+		end = start
+	}
+	if first < len(lines) {
+		first = withRuleAbove(lines, first)
+	}
+	mark(lines[first:], Footer)
+	return first
+}
+
+// startOfNotice gives the line of a paragraph at which a notice begins, or -1. One sure phrase or two
+// hints make a notice, but never of the first line of a message, which may be about such things.
+func startOfNotice(paragraph []line, isFirst bool) int {
+	p, start, hints := phrases(), -1, 0
+	for i := max(len(paragraph)-maxSignatureLines, 0); i < len(paragraph); i++ {
+		text := paragraph[i].text
+		if isFirst && i == 0 {
+			continue
+		}
+		found := 2*p.notice.count(text) + p.hint.count(text)
+		if p.noticeStart.begins(text) {
+			found++
+		}
+		if (found > 0 || start >= 0) && isPersonal(text) {
+			start, hints = -1, 0
+			continue
+		}
+		hints += found
+		if start < 0 && found > 0 {
+			start = i
+		}
+	}
+	if hints < 2 {
+		return -1
+	}
+	const wrapped = 60 // a line this long that ends no sentence goes on in the next
+	for start > 0 && (start > 1 || !isFirst) && len(paragraph[start-1].text) > wrapped && !endsSentence(paragraph[start-1].text) {
+		start--
+	}
+	return start
+}
+
+// isBanner is true of the warning that a mail server puts above a message from outside.
+func isBanner(s string) bool {
+	return len(s) <= maxAttribution && phrases().bannerStart.begins(s) && phrases().banner.count(s) > 0
+}
+
+// isSentFrom is true of "Sent from my iPhone" and its like.
+func isSentFrom(s string) bool {
+	const maxSize = 70
+	p := phrases()
+	if !p.sent.begins(s) && !p.sentEnd.ends(s) {
+		return false
+	}
+	s, _, _ = strings.Cut(s, "<http")
+	return len(s) <= maxSize && p.device.count(s) > 0 && !strings.Contains(s, "?")
+}

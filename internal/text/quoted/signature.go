@@ -1,0 +1,161 @@
+package quoted
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// maxSignatureLines bounds a signature, so that a log pasted after a closing stays the writer's own.
+const maxSignatureLines = 24
+
+// markSignatures finds each closing or block of contact details. The first line of a turn is neither.
+func markSignatures(lines []line, opensTurn, isAboveQuote bool) {
+	for i := max(len(lines)-4*maxSignatureLines, 0); i < len(lines); i++ {
+		if i == 0 && opensTurn {
+			continue
+		}
+		rest := lines[i:min(len(lines), i+maxSignatureLines)]
+		size := closingSize(rest)
+		if size == 0 && (i == 0 || mayPrecedeSignature(lines[i-1], lines[i])) {
+			size = contactBlockSize(rest)
+		}
+		if isLast := i > 0 && i == len(lines)-1; size == 0 && isLast && isBareName(lines[i-1], lines[i], isAboveQuote) {
+			size = 1
+		}
+		mark(rest[:size], Signature)
+		i += max(size-1, 0)
+	}
+}
+
+// mayPrecedeSignature is false after a colon, since contact details that were announced are the message.
+func mayPrecedeSignature(above, l line) bool {
+	return !endsInColon(above.text) && (l.opens || l.text == "" || endsSentence(above.text))
+}
+
+// isBareName is true of a last line such as "- Mike", or "Mike" if a quote shows the turn to be mail.
+func isBareName(above, l line, isAboveQuote bool) bool {
+	hasDash := l.isDecorated() && !above.isDecorated()
+	return (hasDash || isAboveQuote) && endsSentence(above.text) && strings.Count(l.text, " ") < 2 && !endsSentence(l.text) && isName(l.text)
+}
+
+// closingSize counts the lines of the signature that a closing in lines[0] begins, if it is one.
+func closingSize(lines []line) int {
+	p, first, rest := phrases(), lines[0], lines[1:]
+	name, isClosing := p.closing.cut(first.text)
+	if first.dashes || p.formula.begins(first.text) || isClosing && (name == "" || isName(name) || first.opens && startsWithName(name)) {
+		return 1 + sizeUntil(rest, isAfterthought)
+	}
+	name, isThanks := p.thanks.cut(first.text)
+	isFarewell := strings.HasSuffix(first.text, ",") && strings.Count(first.text, " ") < 3 && first.opens
+	isDashes := first.text == "" && first.end-first.start == len("--")
+	if !isThanks && !isFarewell && !isDashes {
+		return 0
+	}
+	block := blockAt(rest)
+	switch {
+	case isThanks && name != "" && !isFarewell && !startsWithName(name):
+		return 0
+	case len(block) > 1 && slices.ContainsFunc(block, isDetail):
+		return 1 + sizeUntil(rest, isAfterthought)
+	case len(block) > 0 && isName(block[0].text), isThanks && len(block) == len(rest) && len(rest) < 2 && !slices.ContainsFunc(rest, hasSpace):
+		return 1 + len(block)
+	}
+	return 0
+}
+
+// contactBlockSize counts the lines of a signature without a closing: a name or a rule, then details.
+func contactBlockSize(lines []line) int {
+	first := lines[0]
+	if first.text != "" && !isName(first.text) {
+		return 0
+	}
+	block := blockAt(lines)
+	isOneLine := strings.Count(first.text, "|") > 1 && hasContact(first)
+	if isOneLine || len(block) > 2 && slices.ContainsFunc(block[1:], hasContact) || len(block) > 1 && len(block) == len(lines) && first.text != "" && hasTitle(block[1]) {
+		return len(block)
+	}
+	return 0
+}
+
+// blockAt gives the first lines, as far as they are no sentences.
+func blockAt(lines []line) []line {
+	return lines[:sizeUntil(lines, func(l line) bool { return isProse(l.text) || isAfterthought(l) })]
+}
+
+func hasSpace(l line) bool { return strings.Contains(l.text, " ") }
+func isDetail(l line) bool { return hasContact(l) || hasTitle(l) || strings.Contains(l.text, "://") }
+
+// hasTitle looks for a job title or a company's legal form, in a line that is no sentence.
+func hasTitle(l line) bool {
+	return phrases().title.count(l.text) > 0 && (isName(l.text) || !endsSentence(l.text) && len(l.text) < 40)
+}
+
+func sizeUntil(lines []line, stops func(line) bool) int {
+	if at := slices.IndexFunc(lines, stops); at >= 0 {
+		return at
+	}
+	return len(lines)
+}
+
+// isAfterthought is true of a P.S., and of a sentence in the first person below a signature.
+func isAfterthought(l line) bool {
+	return phrases().postscript.begins(l.text) || isProse(l.text) && isPersonal(l.text) && !isSentFrom(l.text)
+}
+
+// isPersonal matches "I" by its case, since "i" is a common word in other languages.
+func isPersonal(s string) bool {
+	return strings.HasPrefix(s, "I ") || strings.Contains(s, " I ") || phrases().personal.count(s) > 0
+}
+
+// isProse tells a sentence from a name, a title or an address.
+func isProse(s string) bool {
+	small, words := 0, 0
+	for word := range strings.FieldsSeq(s) {
+		first, _ := utf8.DecodeRuneInString(word)
+		words++
+		if unicode.IsLetter(first) && !unicode.IsUpper(first) && !strings.ContainsAny(word, "@/:") && !strings.Contains(word, "：") {
+			small++
+		}
+		if small > 4 && 2*small > words {
+			return true
+		}
+	}
+	return small > 1 && 2*small > words && endsSentence(s) || strings.HasSuffix(s, "?") || strings.Contains(s, "。") || strings.Contains(s, "？")
+}
+
+// isName is true of a few words that begin with capitals, or of a few letters that have no case.
+func isName(s string) bool {
+	const maxWords, maxSize = 7, 48
+	s, _, _ = strings.Cut(s, "|")
+	s, _, _ = strings.Cut(s, ",")
+	words := 0
+	for word := range strings.FieldsSeq(s[:min(len(s), maxSize+1)]) {
+		first, _ := utf8.DecodeRuneInString(strings.TrimLeft(word, "(/"))
+		words++
+		if unicode.IsLower(first) && (words == 1 || len(word) > len("van")) {
+			return false
+		}
+	}
+	return words > 0 && words <= maxWords && len(s) <= maxSize && !strings.ContainsAny(s, digits+":：?!。？！")
+}
+
+// startsWithName is true of a signature on one line: "Nora Veldt Procurement Halvard GmbH +31 30 555 0147".
+func startsWithName(s string) bool {
+	first, _, _ := strings.Cut(s, " ")
+	return isName(first) && len(first) > 1 && !isProse(s) && !isPersonal(s)
+}
+
+// hasContact looks for an e-mail address, a web site or a phone number.
+func hasContact(l line) bool {
+	count := 0
+	for _, r := range l.text {
+		if unicode.IsDigit(r) {
+			count++
+		}
+	}
+	isBare := count >= 10 && strings.HasPrefix(l.text, "0") && strings.Trim(l.text, digits+" -./") == ""
+	isPhone := count >= 7 && (isBare || strings.Contains(l.text, "+") || strings.HasPrefix(l.text, "(") || phrases().phone.count(l.text) > 0)
+	return isPhone || strings.Contains(l.text, "www.") || strings.Contains(l.text, "@") && strings.Contains(l.text, ".")
+}
