@@ -56,13 +56,17 @@ func (s *scan) listedCard(start int) int {
 	return 0
 }
 
-// cardDetails takes the unnamed CVV in "4111 1111 1111 1111, 12/27, 123".
+// cardDetails takes the expiry date and the unnamed CVV in "4111 1111 1111 1111, 12/27, 123".
 func (s *scan) cardDetails(end int) {
 	expiry := pieceAt(s.text, end+len(head(s.text[end:], 2))-len(strings.TrimLeft(head(s.text[end:], 2), ",;")), "")
 	if strings.HasPrefix(strings.ToLower(expiry.text), "exp") {
 		expiry = pieceAt(s.text, expiry.next, "")
 	}
-	if code := pieceAt(s.text, expiry.next, ""); fitsAny(expiry.text, "99/99", "99/9999", "9/99") && fitsAny(code.text, "999", "9999") {
+	if !fitsAny(expiry.text, "99/99", "99/9999", "9/99") {
+		return
+	}
+	s.add(expiry.start, expiry.end, labelExpiry)
+	if code := pieceAt(s.text, expiry.next, ""); fitsAny(code.text, "999", "9999") {
 		s.add(code.start, code.end, labelCode)
 	}
 }

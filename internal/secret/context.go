@@ -7,12 +7,18 @@ const mostPieces = 12
 
 // announced looks for the value that belongs to the cue text[start:end].
 func (s *scan) announced(about topic, start, end int) {
-	if about == aboutLogin {
-		s.loginPair(end)
-		return
-	}
 	const farthestRequest = 1000 // bytes from the end of its turn
-	if !s.valueAfter(about, start, end) && !s.valueBefore(about, start) && len(s.text)-end < farthestRequest {
+	switch {
+	case about >= aboutExpiry:
+		s.detail(about, start, end)
+	case about == aboutLogin:
+		s.loginPair(end)
+	case about == aboutCommand:
+		s.passwordOption(start, end)
+	case about == aboutSomePassword:
+		s.valueNear(about, start, end)
+	case s.valueAfter(about, start, end), s.valueBefore(about, start), s.valueNear(about, start, end):
+	case len(s.text)-end < farthestRequest:
 		s.noteRequest(about, start, end)
 	}
 }
@@ -136,9 +142,8 @@ func (s *scan) valueBefore(about topic, start int) bool {
 	rest := tail(s.text[:start], reach)
 	offset, seen := start-len(rest), sense(0)
 	for range mostWords {
-		var word string
 		var meaning sense
-		if rest, word, meaning = lastWord(rest); meaning&links == 0 && word != "as" && word != "als" {
+		if rest, _, meaning = lastWord(rest); meaning&(links|serves) == 0 {
 			seen |= meaning
 			continue
 		}
@@ -147,7 +152,7 @@ func (s *scan) valueBefore(about topic, start int) bool {
 		p := pieceAt(s.text, offset+from, "")
 		_, _, named := lastWord(rest[:from])
 		end := valueEnd(s.text, p, about)
-		if end == 0 || end != offset+len(rest) && !p.quoted || seen&fills == 0 || named&(reference|diverts) != 0 {
+		if end == 0 || end != offset+len(rest) && !p.quoted || seen&fills == 0 && meaning&serves == 0 || named&(reference|diverts) != 0 {
 			return false
 		}
 		s.take(p, end, about, "")

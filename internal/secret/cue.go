@@ -1,6 +1,7 @@
 package secret
 
 import (
+	_ "embed"
 	"math/bits"
 	"slices"
 	"strings"
@@ -13,66 +14,56 @@ import (
 type topic uint8
 
 const (
-	aboutPassword topic = iota + 1
-	aboutPhrase         // a password of several words
-	aboutLogin          // a user's name and a password
-	aboutCode           // a PIN, CVV or one-time code
-	aboutSomeCode       // "the code", which is a secret only as six digits
+	aboutPassword     topic = iota + 1
+	aboutSomePassword       // "pass", which announces only what looks much like one
+	aboutPhrase             // a password of several words
+	aboutLogin              // a user's name and a password
+	aboutCommand            // a program that takes a password as an option
+	aboutCode               // a PIN, CVV or one-time code
+	aboutSomeCode           // "the code", which is a secret only as six digits
 	aboutKey
 	aboutSomeKey // "key", which is a secret only when long
 	aboutID
 	vendorPrefix // not a word about a secret, but the start of one
 	spelledAt    // "(at)" in an address
 	armour       // the first line of a private key
+	// The rest are details, which have a form of their own to look for near the cue.
+	aboutExpiry
+	aboutAccount
+	aboutSomeAccount
+	aboutHealth
+	aboutInsurance
+	aboutBirth
+	aboutBirthday
+	aboutAddress
+	aboutPostcode
 )
 
-func (t topic) label() string {
-	switch t {
-	case aboutPassword, aboutPhrase, aboutLogin:
-		return labelPassword
-	case aboutCode, aboutSomeCode:
-		return labelCode
-	case aboutID:
-		return labelID
-	}
-	return labelKey
+// topics gives each topic's section of cues.txt, and the label of its values.
+var topics = [...]struct{ section, label string }{
+	aboutPassword: {"password", labelPassword}, aboutSomePassword: {"some password", labelPassword},
+	aboutPhrase: {"phrase", labelPassword}, aboutLogin: {"login", labelPassword}, aboutCommand: {"command", labelPassword},
+	aboutCode: {"code", labelCode}, aboutSomeCode: {"some code", labelCode},
+	aboutKey: {"key", labelKey}, aboutSomeKey: {"some key", labelKey}, aboutID: {"id", labelID},
+	aboutExpiry: {"expiry", labelExpiry}, aboutAccount: {"account", labelAccount}, aboutHealth: {"health", labelHealth},
+	aboutInsurance: {"insurance", labelInsurance}, aboutBirth: {"birth", labelBirth},
+	aboutSomeAccount: {"some account", labelAccount}, aboutBirthday: {"birthday", labelBirth},
+	aboutAddress: {"address", labelAddress}, aboutPostcode: {"postcode", labelAddress},
 }
+
+func (t topic) label() string { return topics[t].label }
 
 func (t topic) isCode() bool { return t.label() == labelCode }
 
-// cueWords are separated by commas. A space also stands for a hyphen, an underscore or nothing.
-//
-//nolint:misspell // other languages, and common slips
-func cueWords() map[topic]string {
-	return map[topic]string{
-		aboutPassword: "password,passwords,passwd,pwd,pass word,pass code,pasword,passowrd,pw ,pw:,pw=,pass:,pass=,pass is,my pass,psk," +
-			"wifi key,passwort,kennwort,mot de passe,mdp,contraseña,contrasena,clave,senha,palavra passe,wachtwoord," +
-			"lösenord,passord,adgangskode,salasana,hasło,heslo,jelszó,parola d'ordine,şifre,şifrem,kata sandi,mật khẩu," +
-			"пароль,пароля,κωδικός πρόσβασης,סיסמה,كلمة المرور,كلمة السر,पासवर्ड,รหัสผ่าน," +
-			"密码,密碼,口令,パスワード,비밀번호,비번,패스워드",
-		aboutPhrase: "pass phrase,seed phrase,recovery phrase,secret phrase,mnemonic,security answer,maiden name",
-		aboutCode: "pin,otp,totp,cvv,cvv2,cvc,cvc2,ccv,2fa,mfa,backup codes,recovery codes,security code,verification code," +
-			"verification number,one time code,sms code,login code,sign in code,auth code,authentication code," +
-			"authenticator code,access code,digit code,backup code,recovery code,reset code,unlock code,door code," +
-			"gate code,alarm code,code we sent,code we just sent,code we texted,code you sent,code you texted," +
-			"code i sent,code i just sent,code i got,code i received,code you received,code from the text," +
-			"code from the sms,digits on the back,code on the back,geheimzahl,sicherheitscode,bestätigungscode," +
-			"verifizierungscode,einmalcode,prüfnummer,prüfziffer,code de vérification,code de sécurité,code secret," +
-			"code confidentiel,cryptogramme,código de verificación,código de seguridad,código de verificação," +
-			"código de segurança,codice di verifica,codice di sicurezza,verificatiecode,пин,код подтверждения," +
-			"код из смс,验证码,驗證碼,安全码,校验码,暗証番号,認証コード,確認コード,認証番号,セキュリティコード,인증번호,인증 코드",
-		aboutSomeCode: "code,código,codice,код",
-		aboutKey: "api key,access key,secret key,private key,account key,license key,licence key,product key," +
-			"encryption key,signing key,subscription key,app key,auth key,token,secret,bearer,authorization: basic,authorization," +
-			"session id,sig=,api schlüssel,clé api,clé d'api,токен,密钥,密鑰,令牌,apiキー,トークン,api 키,토큰",
-		aboutSomeKey: "key",
-		aboutLogin:   "login is,login:,login details,login with,log in with,logged in with,logging in with,sign in with,signed in with,credentials,creds,curl -u,--user",
-		aboutID: "ssn,social security,national insurance,national id,passport,tax id,taxpayer id,driver's license," +
-			"drivers license,driving licence,aadhaar,cpf,dni,steuer id,sécurité sociale,codice fiscale," +
-			"身份证,身份證,护照号,マイナンバー,주민등록번호",
-		spelledAt: "[at],(at)",
-		armour:    "-----BEGIN",
-	}
+//go:embed cues.txt
+var cueFile string
+
+// cuesOf gives the words in a section of cues.txt.
+func cuesOf(section string) []string {
+	_, body, _ := strings.Cut(cueFile, "\n["+section+"]")
+	_, body, _ = strings.Cut(body, "\n")
+	body, _, _ = strings.Cut(body, "\n[")
+	return strings.FieldsFunc(strings.ReplaceAll(body, ", ", "\n"), func(r rune) bool { return r == '\n' || r == '\r' })
 }
 
 type cue struct {
@@ -89,21 +80,32 @@ const cueSlotBits = 12
 // so that most bytes cost one multiplication and one load.
 type cueTable struct {
 	fourth [1 << cueSlotBits]uint32
-	cues   [1 << cueSlotBits][]cue // longest first
+	// exact has a bit for the first three bytes of each cue, by another hash. It turns away most
+	// bytes that only share a slot with a cue, without a look at the cues themselves.
+	exact [1 << 9]uint32
+	cues  map[uint32][]cue // by slot, the longest first
 }
 
 // slotOf hashes the low three bytes, ignoring ASCII case.
 func slotOf(bytes uint32) uint32 { return (bytes | 0x202020) * 0x3779b100 >> (32 - cueSlotBits) }
 
+func (t *cueTable) exactBit(bytes uint32) (word *uint32, bit uint32) {
+	hash := (bytes | 0x202020) * 0x85ebcb00 >> 18
+	return &t.exact[hash/32], 1 << (hash % 32)
+}
+
 var theCues = sync.OnceValue(func() *cueTable {
-	table := new(cueTable)
-	for about, words := range cueWords() {
-		for word := range strings.SplitSeq(words, ",") {
+	table := &cueTable{cues: map[uint32][]cue{}}
+	for about, t := range topics {
+		for _, word := range cuesOf(t.section) {
 			for _, spelling := range spellings(word) {
-				table.insert(cue{spelling, about})
+				table.insert(cue{spelling, topic(about)})
 			}
 		}
 	}
+	table.insert(cue{"[at]", spelledAt})
+	table.insert(cue{"(at)", spelledAt})
+	table.insert(cue{"-----BEGIN", armour})
 	for prefix := range strings.FieldsSeq(vendorPrefixes) {
 		table.insert(cue{prefix, vendorPrefix})
 	}
@@ -112,6 +114,10 @@ var theCues = sync.OnceValue(func() *cueTable {
 
 // spellings lists the ways to join a cue's words, and the capitals that slotOf does not fold.
 func spellings(word string) []string {
+	if len(word) == 3 && isUpper(word[0]) { // three letters alone would match inside many words, and slow the search
+		return []string{word + " ", word + ":", word + "-"}
+	}
+	word = strings.ReplaceAll(word, "␣", " ")
 	all := []string{word}
 	if strings.Contains(strings.TrimSpace(word), " ") {
 		for _, joint := range []string{"", "-", "_"} {
@@ -126,6 +132,8 @@ func spellings(word string) []string {
 
 func (t *cueTable) insert(c cue) {
 	slot := slotOf(fourBytes(c.text, 0))
+	word, bit := t.exactBit(fourBytes(c.text, 0))
+	*word |= bit
 	if len(c.text) > 3 {
 		t.fourth[slot] |= 1 << (c.text[3] % 32)
 	} else {
@@ -168,7 +176,11 @@ func (s *scan) cues() {
 			i = s.last.End - 1
 			continue
 		}
-		for _, c := range table.cues[slotOf(fourBytes(s.text, i))] {
+		bytes := fourBytes(s.text, i)
+		if word, bit := table.exactBit(bytes); *word&bit == 0 {
+			continue
+		}
+		for _, c := range table.cues[slotOf(bytes)] {
 			if c.mayEnd(at(s.text, i+len(c.text)-1)) && s.follow(c, i) {
 				i += len(c.text) - 1
 				break
@@ -193,16 +205,37 @@ func (s *scan) follow(c cue, start int) bool {
 		return false
 	case c.topic == armour:
 		return word == c.text && s.privateKey(start)
-	case !strings.EqualFold(word, c.text) || !standsAlone(s.text, start, end) || inMask(s.text, start):
+	case !strings.EqualFold(word, c.text) || isUpper(c.text[0]) && word != c.text:
 		return false
-	case c.topic == aboutSomeCode:
-		// Not "error code", "zip code" or "código postal".
-		if _, before, meaning := lastWord(tail(s.text[:start], reach)); before != "" && meaning&fills == 0 || strings.HasPrefix(s.text[end:], " post") {
-			return false
-		}
+	case !standsAlone(s.text, start, end) || inMask(s.text, start):
+		return false
 	}
-	s.announced(c.topic, start, start+len(strings.TrimRight(c.text, " :=")))
-	return true
+	about := c.topic
+	if about == aboutSomeCode {
+		about = s.sortOfCode(start, end)
+	}
+	if about != 0 {
+		s.announced(about, start, start+len(strings.TrimRight(c.text, " :=")))
+	}
+	return about != 0
+}
+
+// sortOfCode judges the word "code" at text[start:end] by its neighbours. It gives 0 for "error
+// code" and "zip code", and aboutCode for "the code we texted" and "the gate code".
+func (s *scan) sortOfCode(start, end int) topic {
+	const near = 40 // bytes
+	before, after := tail(s.text[:start], near), head(s.text[end:], near)
+	_, word, meaning := lastWord(before)
+	around := sensesIn(lastSentence(before)) | sensesIn(after[:sentenceEnd(after)])
+	switch {
+	case meaning&(reference|diverts) != 0:
+		return 0
+	case around&guards != 0 && around&(reference|diverts) == 0:
+		return aboutCode
+	case word != "" && meaning&fills == 0:
+		return 0
+	}
+	return aboutSomeCode
 }
 
 // standsAlone tells "pin" from "shopping". A long cue may end a compound, as in "PGPASSWORD" and

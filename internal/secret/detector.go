@@ -14,7 +14,8 @@ type Kinds uint8
 const (
 	// Secrets are keys, tokens, passwords, PINs, one-time codes, cards, IBANs and national ids.
 	Secrets Kinds = 1 << iota
-	// Contacts are e-mail addresses and phone numbers.
+	// Contacts are e-mail and street addresses, phone numbers, birth dates, and bank, health and
+	// insurance numbers.
 	Contacts
 )
 
@@ -25,15 +26,32 @@ type Span struct {
 }
 
 const (
-	labelKey      = "key"
-	labelPassword = "password"
-	labelCode     = "code"
-	labelCard     = "card"
-	labelIBAN     = "iban"
-	labelID       = "national-id"
-	labelEmail    = "email"
-	labelPhone    = "phone"
+	labelKey       = "key"
+	labelPassword  = "password"
+	labelCode      = "code"
+	labelCard      = "card"
+	labelIBAN      = "iban"
+	labelID        = "national-id"
+	labelEmail     = "email"
+	labelPhone     = "phone"
+	labelExpiry    = "expiry"
+	labelAddress   = "address"
+	labelBirth     = "birth-date"
+	labelAccount   = "account"
+	labelHealth    = "health-id"
+	labelInsurance = "insurance-id"
 )
+
+// kindOf gives the kind of the values with this label, or 0 if it is no label.
+func kindOf(label string) Kinds {
+	switch label {
+	case labelKey, labelPassword, labelCode, labelCard, labelExpiry, labelIBAN, labelID:
+		return Secrets
+	case labelEmail, labelPhone, labelAddress, labelBirth, labelAccount, labelHealth, labelInsurance:
+		return Contacts
+	}
+	return 0
+}
 
 // Detector reads the turns of one conversation in order. It remembers what was asked for and what
 // it found, so each conversation needs a new one. A literal with Kinds set is ready to use.
@@ -62,7 +80,7 @@ func (h *history) push(turn string, asks request) {
 func (d *Detector) Find(dst []Span, turn string) []Span {
 	s := scan{text: turn, history: &d.history, known: &d.known, kinds: d.Kinds, spans: dst}
 	s.cues()
-	if d.Kinds&Secrets != 0 && d.history.asked != [2]request{} {
+	if d.history.asked != [2]request{} {
 		s.answers()
 	}
 	s.marks()
@@ -134,11 +152,7 @@ type scan struct {
 
 func (s *scan) add(start, end int, label string) {
 	s.last = Span{start, end, label}
-	kind := Secrets
-	if label == labelEmail || label == labelPhone {
-		kind = Contacts
-	}
-	if s.kinds&kind != 0 {
+	if s.kinds&kindOf(label) != 0 {
 		s.spans = append(s.spans, s.last)
 	}
 }
@@ -149,12 +163,15 @@ func (s *scan) addAndRemember(start, end int, label string) {
 	s.known.add(s.text[start:end], label)
 }
 
-// joinOverlaps sorts spans in place. Of those that overlap, the first and longest names the union.
+// joinOverlaps sorts spans in place. Of those that overlap, the first and longest names the union,
+// and a secret before a contact detail.
 func joinOverlaps(spans []Span) []Span {
 	if len(spans) < 2 {
 		return spans
 	}
-	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	slices.SortStableFunc(spans, func(a, b Span) int {
+		return cmp.Or(a.Start-b.Start, b.End-a.End, cmp.Compare(kindOf(a.Label), kindOf(b.Label)))
+	})
 	joined := spans[:1]
 	for _, span := range spans[1:] {
 		if last := &joined[len(joined)-1]; span.Start < last.End {
@@ -171,12 +188,9 @@ func maskLength(s string) int {
 	if s == "" || s[0] != '[' {
 		return 0
 	}
-	label, _, closed := strings.Cut(head(s[1:], len(labelID)+1), "]")
-	switch label {
-	case labelKey, labelPassword, labelCode, labelCard, labelIBAN, labelID, labelEmail, labelPhone:
-		if closed {
-			return len(label) + 2
-		}
+	label, _, closed := strings.Cut(head(s[1:], len(labelInsurance)+1), "]")
+	if !closed || kindOf(label) == 0 {
+		return 0
 	}
-	return 0
+	return len(label) + 2
 }

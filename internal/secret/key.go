@@ -46,16 +46,16 @@ func (s *scan) vendorKey(start, body int) bool {
 	return true
 }
 
-// looksRandom tells a key from a slug such as "sk-learn-tutorial-2": it has a long stretch
+// looksRandom tells a key from a slug such as "sk-learn-tutorial-2": it has a long run
 // without a joint, and that is not just a word.
 func looksRandom(s string) bool {
 	for i := 0; i < len(s); i++ {
-		stretch := s[i:runEnd(s, i, "")]
-		m := makeupOf(stretch)
-		if len(stretch) >= 20 || len(stretch) >= 8 && (m.digits > 0 || m.innerCapitals > 1) {
+		run := s[i:runEnd(s, i, "")]
+		m := makeupOf(run)
+		if len(run) >= 20 || len(run) >= 8 && (m.digits > 0 || m.innerCapitals > 1) {
 			return true
 		}
-		i += len(stretch)
+		i += len(run)
 	}
 	return false
 }

@@ -26,6 +26,9 @@ func openingKey(s string, i int) uint32 { return fourBytes(s, i) | 0x20202020 }
 // add remembers a value, and a code also as it is grouped when read back.
 func (m *memory) add(text, label string) {
 	text = strings.TrimRight(text, "!")
+	if isOrdinaryWords(text) {
+		return
+	}
 	m.addSpelling(knownValue{text, label})
 	if fits(text, "999999") {
 		m.addSpelling(knownValue{text[:3] + " " + text[3:], label})
@@ -33,6 +36,13 @@ func (m *memory) add(text, label string) {
 	} else if makeupOf(text).letters == 0 {
 		m.addSpelling(knownValue{strings.ReplaceAll(strings.ReplaceAll(text, " ", ""), "-", ""), label})
 	}
+}
+
+// isOrdinaryWords is true of a word or two of plain letters. They may have been taken for a password
+// by mistake, and even if not, masking them elsewhere would damage the text and give them away.
+func isOrdinaryWords(text string) bool {
+	m := makeupOf(text)
+	return m.digits+m.symbols+m.innerCapitals == 0 && m.joints < 2
 }
 
 func (m *memory) addSpelling(value knownValue) {
@@ -60,11 +70,20 @@ func (s *scan) repeats() {
 		}
 		for _, value := range s.known.values[openingKey(text, i)] {
 			end := i + len(value.text)
-			if end <= len(text) && strings.EqualFold(text[i:end], value.text) && !isAlnum(at(text, end)) && !inLongerNumber(text, i, end) {
+			if end <= len(text) && strings.EqualFold(text[i:end], value.text) && !isAlnum(at(text, end)) && !inLongerNumber(text, i, end) && !isQuantity(text, i, end) {
 				s.add(i, end, value.label)
 			}
 		}
 	}
+}
+
+// isQuantity tells a PIN of 1200 from "$1200", "1200 euros" and "order 1200".
+func isQuantity(s string, start, end int) bool {
+	if !fits(s[start:end], "9999") {
+		return false
+	}
+	_, _, before := lastWord(tail(s[:start], reach/4))
+	return marksReference(s[:start]) || before&reference != 0 || isUnit(pieceAt(s, end, "").text)
 }
 
 // inLongerNumber tells a PIN of 2024 from the year in 2024-05-01.

@@ -137,7 +137,7 @@ func (s *scan) marks() {
 		signs = signs || s.text[i] == '@' || strings.HasPrefix(s.text[i:], "＠") || at(s.text, i-1) == '%'
 		if _, size := digitAt(s.text, i); size == 0 {
 			i++
-		} else if end := s.lettered(i); end > 0 {
+		} else if end := max(s.lettered(i), s.street(i)); end > 0 {
 			i = end
 		} else if !startsWord(s.text, i) && !s.afterName(i) {
 			i = max(i+size, runEnd(s.text, i, "-_"))
@@ -148,7 +148,7 @@ func (s *scan) marks() {
 		}
 	}
 	if signs {
-		s.addresses()
+		s.emails()
 	}
 }
 
@@ -177,6 +177,9 @@ func (s *scan) number(start int) int {
 	}
 	named := s.named(start)
 	var layout [2 * mostDigits]byte
+	if named == reference && isCard(n.prefix(n.groups, layout[:0]), true) && sensesIn(lastSentence(s.text[:start]))&cardWord != 0 {
+		named = cardWord // "use this card for my order 4111111111111111"
+	}
 	if named == reference && (n.groups != 4 || string(n.prefix(4, layout[:0]).layout) != "4 4 4 4") {
 		if n.groups > 1 && n.size(0) >= 5 && n.joints[1] == ' ' {
 			return n.ends[0].offset // a second number follows the reference

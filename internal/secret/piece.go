@@ -78,6 +78,7 @@ func cutPiece(s string, start, end, next int) piece {
 	rest := strings.TrimLeft(s[end:], " \r")
 	after, _ := utf8.DecodeRuneInString(rest)
 	p.stops = rest == "" || strings.ContainsRune(".?。？！", after) || strings.HasSuffix(p.text, "!")
+	p.stops = p.stops && (len(rest) <= 1 || after != '.' || len(p.text) > len("acct") || !abbreviated(p.text))
 	p.closes = p.stops || unspaced(after) || strings.ContainsRune(",;)}\"\\<\n", after) || end == next && oneOf(at(s, end), "&")
 	return p
 }

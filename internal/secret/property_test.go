@@ -112,7 +112,7 @@ func TestCleanTurnsAllocateNothing(t *testing.T) {
 func BenchmarkFind(b *testing.B) {
 	path := os.Getenv("CORPUS")
 	if path == "" {
-		path = "../../../testdata/support.jsonl"
+		path = "../../testdata/support.jsonl"
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {

@@ -4,8 +4,9 @@ import "strings"
 
 // request is a turn's mention of a secret that it did not give.
 type request struct {
-	about  topic
-	direct bool // it asked for the secret, and did not just speak of it
+	about   topic
+	direct  bool // it asked for the secret, and did not just speak of it
+	details details
 }
 
 // noteRequest records the cue text[start:end], unless the turn goes on to ask for something else.
@@ -19,7 +20,8 @@ func (s *scan) noteRequest(about topic, start, end int) {
 	}
 	question := strings.ContainsAny(after, "?？")
 	direct := asksFor(lastSentence(s.text[:start]), sentence, question) || about.isCode() && question && later&requests != 0
-	s.asks = request{about, direct || s.asks == request{about, true}}
+	direct = direct || about == aboutPhrase && question && strings.HasPrefix(after, ":") // "Security question: ...?"
+	s.asks.about, s.asks.direct = about, direct || s.asks.about == about && s.asks.direct
 }
 
 // asksAgain reports whether a new request begins in s: "to reset the password, what is your name?".
@@ -58,6 +60,7 @@ func (s *scan) answers() {
 	if s.asked[1].direct && isWait(s.previous[0]) {
 		s.bareAnswer(s.asked[1].about, false)
 	}
+	s.detailAnswers()
 }
 
 // isWait reports whether turn could be "one moment": it neither answers nor asks for anything else.

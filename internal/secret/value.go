@@ -19,9 +19,18 @@ func valueEnd(s string, p piece, about topic) int {
 		}
 		return codeEnd(s, p, 6, 6)
 	case aboutID:
-		return codeEnd(s, p, 6, 18)
+		if isYear(p.text) {
+			return 0
+		}
+		return codeEnd(s, p, 4, 18)
+	case aboutAccount, aboutHealth, aboutInsurance:
+		return codeEnd(s, p, 6, 28)
+	case aboutSomePassword:
+		if !isStrongPassword(p.text) {
+			return 0
+		}
 	case aboutKey, aboutSomeKey:
-		if !looksLikeKey(p.text) || about == aboutSomeKey && runEnd(p.text, 0, "+/") < 16 {
+		if !looksLikeKey(p.text) || about == aboutSomeKey && runEnd(p.text, 0, "+/") < 16 && !isProductKey(p.text) {
 			return 0
 		}
 	default:
@@ -34,8 +43,8 @@ func valueEnd(s string, p piece, about topic) int {
 
 // codeEnd takes digits, grouped or not, or a word of digits and letters.
 func codeEnd(s string, p piece, fewest, most int) int {
-	m := makeupOf(p.text)
-	if m.digits == 0 || m.symbols > strings.Count(p.text, "!") || isMeasure(p.text) {
+	m, digits := makeupOf(p.text), strings.TrimRight(p.text, "!#*") // a keypad's code may end in # or *
+	if m.digits == 0 || m.symbols > len(p.text)-len(digits) || isMeasure(p.text) {
 		return 0
 	}
 	if m.letters > 0 {
@@ -52,7 +61,7 @@ func codeEnd(s string, p piece, fewest, most int) int {
 			end = n.ends[g].offset
 		}
 	}
-	if end == 0 || end < p.start+len(strings.TrimRight(p.text, "!")) || isUnit(pieceAt(s, end, "").text) {
+	if end == 0 || end < p.start+len(digits) || isUnit(pieceAt(s, end, "").text) {
 		return 0
 	}
 	return end
@@ -68,6 +77,22 @@ func looksLikePassword(word string) bool {
 		return m.digits >= 4 && m.joints == 0
 	}
 	return m.digits > 0 || m.symbols > strings.Count(word, "_") || m.innerCapitals > 1 || m.innerCapitals > 0 && len(word) >= 10
+}
+
+// isStrongPassword wants what few other words have: digits among letters of both cases, or a
+// word with a symbol or several digits.
+func isStrongPassword(word string) bool {
+	m := makeupOf(word)
+	isMixed := word != strings.ToLower(word) && word != strings.ToUpper(word)
+	return len(word) >= 7 && len(word) <= 32 && m.digits > 0 && m.joints == 0 && !strings.ContainsAny(word, "_=|[") &&
+		(isMixed || m.letters > 2 && (m.symbols > 0 || m.digits > 2 && isLower(word[0]))) && looksLikePassword(word)
+}
+
+func isYear(word string) bool { return fits(word, "9999") && hasAnyPrefix(word, "19", "20") }
+
+// isProductKey is true of three or more groups of five capitals and digits.
+func isProductKey(word string) bool {
+	return at(word, 5) == '-' && at(word, 11) == '-' && len(word)%6 == 5 && word == strings.ToUpper(word)
 }
 
 func looksLikeKey(word string) bool {

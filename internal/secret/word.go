@@ -27,11 +27,14 @@ const (
 	requests  // "please"
 	phoneWord
 	cardWord
+	serves // "as": the value before it serves as the secret
+	prices // "cost": an amount follows
+	guards // "texted", "gate": a code near it is a secret
 )
 
 func wordSenses() map[sense]string {
 	return map[sense]string{
-		links: `is was are 's ’s it's its it’s be ist lautet war es era est c'est è é e' är jest это adalah là 是 为 為 は 는 은 คือ
+		links: `is was are 's ’s it's its it’s be ist lautet war es era est c'est è é e' är jest это adalah says shows reads là 是 为 為 は 는 은 คือ
 			: = := => -> ：`,
 		leads: `to as from use using try tried typed entered with or still now zu auf por - – — 成 が を 改`,
 		fills: `probably definitely mother's me us my your the a an our his her their this that new old current temporary temp one other just got here here's
@@ -55,7 +58,7 @@ func wordSenses() map[sense]string {
 			great cool perfect alright bye help ready active inactive private public secret personal important unique random
 			default complex plain plaintext clear useless enough already below above inside somewhere root sudo login
 			1password lastpass keepass sha1 sha256 sha512 md5 base64 wpa2 wpa3 ipv6 utf-8
-			confidential taken free setup password passwd pass pwd required unchanged okay maybe dunno idk lol huh nah user
+			refund cancel agent human operator stop later confidential taken free setup password passwd pass pwd required unchanged okay maybe dunno idk lol huh nah user
 			falsch richtig korrekt ungültig abgelaufen nicht weg vergessen gesperrt sicher leer nein danke bitte
 			incorrecta incorrecto correcta inválida errónea segura caducada importante gracias faux incorrecte invalide
 			expiré oublié bloqué perdu bon non merci sbagliata errata scaduta corretta grazie errada incorreta correta
@@ -75,6 +78,10 @@ func wordSenses() map[sense]string {
 			teléfono telefono móvil celular llamar llámame llame téléphone tél portable appeler appelez joindre cellulare
 			telefone telemóvel telefoon telefoonnummer телефон телефона тел هاتف هاتفي
 			电话 電話 手机 手機 联系 聯絡 致电 拨打 携帯 連絡先 전화 휴대폰 핸드폰 연락처`,
+		serves: `as als comme como`,
+		prices: `cost costs price paid pay charged fee premium worth has kostet coûte cuesta`,
+		guards: `sms text texted texting emailed received gate door entry entrance buzzer garage safe lock padlock alarm intercom
+			erhalten bekommen tür reçu porte portail llegó recibí recibido puerta recebi recebido ricevuto ontvangen deur dostałem dostałam смс пришел пришёл домофона`,
 		cardWord: `card visa mastercard amex cc karte kreditkarte kartennummer kreditkartennummer tarjeta carte carta cartão
 			карта карты 卡号 卡號 信用卡 银行卡 カード 카드`,
 	}
@@ -164,7 +171,7 @@ func sentenceEnd(s string) int {
 
 func abbreviated(s string) bool {
 	_, word, _ := lastWord(tail(s, 8))
-	for _, short := range [...]string{"no", "nr", "ref", "tel", "tél", "ph"} {
+	for _, short := range [...]string{"no", "nr", "ref", "tel", "tél", "ph", "num", "acct", "exp", "geb"} {
 		if strings.EqualFold(word, short) {
 			return strings.HasSuffix(s, word)
 		}

@@ -42,15 +42,27 @@ func hasKana(s string) bool {
 		if at < 0 || at+2 >= len(s) {
 			return false
 		}
-		if 0x81 <= s[at+1] && s[at+1] <= 0x83 && !strings.HasPrefix(s[at:], "・") {
+		if kanaIndex(s[at:]) >= 0 && !strings.HasPrefix(s[at:], "・") {
 			return true
 		}
 		s = s[at+3:]
 	}
 }
 
+// kanaCount is the size of Unicode's hiragana and katakana blocks, which begin at U+3040.
+const kanaCount = 192
+
+// kanaIndex gives the place in those blocks of the character that s begins with, or -1.
+func kanaIndex(s string) int {
+	if len(s) < 3 || s[0] != 0xE3 || s[1] < 0x81 || s[1] > 0x83 {
+		return -1
+	}
+	return int(s[1]-0x81)<<6 | int(s[2]&0x3F)
+}
+
 func startsHiragana(s string) bool {
-	return len(s) >= 3 && s[0] == 0xE3 && (s[1] == 0x81 || s[1] == 0x82 && s[2] <= 0x96)
+	index := kanaIndex(s)
+	return 0 <= index && index <= 'ゖ'-0x3040
 }
 
 // scanJapanese appends the word at s[start:]. Japanese changes script where a word ends: nouns

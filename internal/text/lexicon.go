@@ -29,6 +29,8 @@ type Lexicon struct {
 	pairs     table[Term]    // character pairs that only search needs
 	nounSizes table[uint8]   // the bytes of a Korean word that come before its particle
 	listings  table[listing] // the languages of each function word that is not only English
+	// kanaPairs holds most pairs of Japanese, close enough together to stay in the processor's cache.
+	kanaPairs [kanaCount][kanaCount]Term
 	// measuring is set by the first Scan. Search alone never loads the token vocabulary.
 	measuring bool
 	// recent copies the spellings last looked up. The common words of a large table lie far apart,

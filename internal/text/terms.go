@@ -53,6 +53,13 @@ func eachPair(s string, start int, use func(start, end int)) int {
 
 // pairTerm is the term of s[start:end]. It is for search alone, and so needs no shape or rarity.
 func (l *Lexicon) pairTerm(s string, start, end int) Term {
+	if first, second := kanaIndex(s[start:]), kanaIndex(s[start+3:]); end-start == 6 && first >= 0 && second >= 0 {
+		term := &l.kanaPairs[first][second]
+		if *term == 0 { // as the first term of all does, at the cost of a second look
+			*term = l.intern(foldUnspaced(s[start:end]))
+		}
+		return *term
+	}
 	key := l.key(s, start, end)
 	if term := l.pairs.find(key); term != nil {
 		return *term

@@ -12,8 +12,8 @@ const (
 	longestDomain  = 255
 )
 
-// addresses finds e-mail addresses, and the passwords in URLs.
-func (s *scan) addresses() {
+// emails finds e-mail addresses, and the passwords in URLs.
+func (s *scan) emails() {
 	for _, sign := range [...]string{"@", "＠", "%40"} {
 		for from := 0; ; {
 			i := strings.Index(s.text[from:], sign)

@@ -1,0 +1,94 @@
+package secret
+
+import "strings"
+
+// valueNear is for wordings that no list foresees, in any language. It takes the first piece in the
+// cue's clause that could hardly be anything but its value, unless a word such as "order" comes first.
+func (s *scan) valueNear(about topic, start, end int) bool {
+	const mostWords = 7
+	if about == aboutKey || about == aboutSomeKey || about == aboutSomeCode || !strings.ContainsAny(s.text[max(start-reach/2, 0):min(end+reach, len(s.text))], "0123456789") {
+		return false
+	}
+	isPassword := about.label() == labelPassword
+	var previous sense
+	for n, i := 0, end; n < mostWords; n++ {
+		p := pieceAt(s.text, i, "")
+		// Without a symbol, a password must stand close to a word for one: "on Windows11" is a product.
+		isClose := about != aboutSomePassword && (n < 2 || n == 2 && isUpper(at(p.text, 0)) || previous&links != 0) || n == 0 && s.text[start]|0x20 == 'p'
+		if stop := telltaleEnd(s.text, p, about); stop > 0 && (!isPassword || hasSymbol(p.text) || isClose && previous&owns == 0) {
+			s.alternative(about, s.take(p, stop, about, ""))
+			return true
+		}
+		previous, i = p.sense(), p.next
+		isAside := previous&(reference|phoneWord|prices) != 0 || previous&diverts != 0 && about < aboutExpiry || previous&joins != 0 && !isPassword
+		if p.start == p.next || p.masked || p.stops && previous&links == 0 || isAside && previous&guards == 0 {
+			break
+		}
+	}
+	return about == aboutPassword && s.symbolPasswordBefore(start)
+}
+
+// alternative takes the second value of "either 9503 or 3941".
+func (s *scan) alternative(about topic, i int) {
+	or := pieceAt(s.text, i, "")
+	other := pieceAt(s.text, or.next, "")
+	if end := telltaleEnd(s.text, other, about); or.text == "or" && end > 0 {
+		s.take(other, end, about, "")
+	}
+}
+
+// telltaleEnd is valueEnd for a value that no word links to its cue, and that must show more by itself.
+func telltaleEnd(s string, p piece, about topic) int {
+	m := makeupOf(p.text)
+	switch about.label() {
+	case labelPassword:
+		about = aboutSomePassword
+	case labelCode:
+		if m.letters > 1 || isYear(p.text) {
+			return 0
+		}
+	}
+	end := valueEnd(s, p, about)
+	if digits := makeupOf(s[p.start:max(end, p.start)]).digits; about == aboutCode && digits < 4 || about >= aboutID && digits < 6 && (digits < 4 || m.letters == 0 || about == aboutAccount) {
+		return 0
+	}
+	return end
+}
+
+func hasSymbol(word string) bool { return strings.ContainsAny(word, "!#$%&*@^") }
+
+// symbolPasswordBefore handles "I set it to Hunter2024! but the password fails".
+func (s *scan) symbolPasswordBefore(start int) bool {
+	from := max(start-reach/2, 0)
+	for i := from + strings.IndexByte(s.text[from:start], ' ') + 1; i < start; {
+		p := pieceAt(s.text, i, "")
+		if p.end < start && hasSymbol(p.text) && valueEnd(s.text, p, aboutSomePassword) > 0 {
+			s.take(p, p.end, aboutPassword, "")
+			return true
+		}
+		i = max(p.next, i+1)
+	}
+	return false
+}
+
+// passwordOption takes the password of "mysql -pSECRET", "sshpass -p SECRET" or "redis-cli -a SECRET".
+// After a space, the -p of mysql is followed by a database instead.
+func (s *scan) passwordOption(start, end int) {
+	option, isJoined := "-p", hasAnyPrefix(s.text[start:], "mysql", "mariadb", "7z")
+	switch s.text[start:end] {
+	case "redis-cli":
+		option = "-a"
+	case "sqlcmd", "unzip":
+		option = "-P"
+	}
+	line, _, _ := strings.Cut(head(s.text[end:], reach), "\n")
+	found := strings.Index(line, " "+option)
+	if found < 0 {
+		return
+	}
+	i := end + found + 1 + len(option)
+	p := pieceAt(s.text, i, "")
+	if isApart := at(s.text, i) == ' '; isApart != isJoined && !p.isSign() && !p.prose && !isPlaceholder(p.text) && at(p.text, 0) != '-' {
+		s.take(p, p.end, aboutPassword, "")
+	}
+}
