@@ -15,6 +15,9 @@ func Fold(word string) string {
 	if isASCII(word) {
 		return strings.ToLower(word)
 	}
+	if !strings.ContainsFunc(word, func(r rune) bool { return !isHangul(r) }) {
+		return word
+	}
 	return ligatures.Replace(strings.Map(plainLetter, foldCase(word)))
 }
 
@@ -26,10 +29,10 @@ func foldCase(word string) string {
 	return cases.Fold().String(norm.NFKC.String(word))
 }
 
-// foldUnspaced gives half-width kana their usual width. Thai is left alone, since normalising
-// would make two characters of one of its vowels.
+// foldUnspaced gives half-width kana their usual width, and joins a voicing mark to its kana.
+// Nothing else in the scripts without spaces needs folding.
 func foldUnspaced(word string) string {
-	if strings.ContainsAny(word, "ำຳໜໝ") {
+	if !strings.ContainsFunc(word, func(r rune) bool { return r >= 0xF900 || r == 0x3099 || r == 0x309A }) {
 		return word
 	}
 	return norm.NFKC.String(word)

@@ -54,10 +54,10 @@ var koreanParticles = func() (all []particle) {
 // cutFrom gives word without the particle, if that may end it.
 func (p particle) cutFrom(word string) (string, bool) {
 	for i, form := range [...]string{p.afterConsonant, p.afterVowel} {
-		noun, found := strings.CutSuffix(word, form)
-		if !found || form == "" || noun == "" {
+		if form == "" || len(form) >= len(word) || form[len(form)-1] != word[len(word)-1] || !strings.HasSuffix(word, form) {
 			continue
 		}
+		noun := word[:len(word)-len(form)]
 		last, _ := utf8.DecodeLastRuneInString(noun)
 		if !isHangul(last) { // iPhone을
 			return noun, classOf(last) == letter && form != "만" && form != "도" // after digits, those are units

@@ -35,7 +35,11 @@ import (
 // languages is a set with a bit for each section of lists/languages.txt.
 type languages uint32
 
-const maxLanguages = 32
+const (
+	maxLanguages = 32
+	// maxAmbiguous is the most letters of a word that is never telling, as it may be an abbreviation.
+	maxAmbiguous = 3
+)
 
 // english is the empty set: no other language's function words apply.
 const english languages = 0
@@ -63,7 +67,7 @@ var listings = sync.OnceValue(func() map[string]listing {
 		for word := range wordsOfList(string(stopLists[name]) + "\n" + words) {
 			word, isContent := strings.CutPrefix(word, "-")
 			word = listedForm(word)
-			listed := listing{all[word].in | 1<<i, !isASCII(word) || len(word) > 3 && wordClasses()[word] == 0}
+			listed := listing{all[word].in | 1<<i, !isASCII(word) || len(word) > maxAmbiguous && wordClasses()[word] == 0}
 			if isContent {
 				listed.in &^= 1 << i
 			}
@@ -162,6 +166,10 @@ func (l *Lexicon) likeliestLanguages(words []Word, s string, englishWords int) l
 func (l *Lexicon) keepForeign(words []Word, s string, spoken languages) {
 	for i, w := range words {
 		if w.Shape&(Foreign|Unspaced|Function) != Foreign {
+			continue
+		}
+		if spoken == english && w.Size <= maxAmbiguous && isASCII(s[w.Start:w.End()]) { // no need to look
+			words[i].Shape &^= Foreign
 			continue
 		}
 		listed := l.listingOf(w, s)
