@@ -12,9 +12,9 @@ import (
 
 	"dogear/bookmarkgen"
 	"dogear/internal/compare"
+	"dogear/internal/compare/evict"
 	"dogear/internal/compare/probe"
 	"dogear/internal/llm"
-	"dogear/internal/paging"
 )
 
 func compareFlags() []cli.Flag {
@@ -28,7 +28,7 @@ func compareFlags() []cli.Flag {
 		&cli.StringFlag{Name: "preset", Usage: "set up the paper's experiment `NAME`: " + from(compare.Presets()) + "; other flags override it"},
 		list(grid, "strategy", "`NAMES` from "+from(bookmarkgen.Strategies()), d.Strategies...),
 		list(grid, "pages", "`BOUNDARIES`, as for index", d.Pages...),
-		list(grid, "eviction", "simulate these `POLICIES`: "+from(paging.Policies()), d.Evictions...),
+		list(grid, "eviction", "simulate these `POLICIES`: "+from(evict.Policies()), d.Evictions...),
 		list(grid, "format", "bookmark `FORMATS`: "+from(compare.Formats()), d.Formats...),
 		list(grid, "bookmark-tokens", "`BUDGETS` for one bookmark", strconv.Itoa(d.Tokens[0])),
 		&cli.StringSliceFlag{Name: "bookmarks", Usage: "also score the bookmarks in this `FILE` or archive; may be repeated"},

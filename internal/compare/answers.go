@@ -8,8 +8,11 @@ import (
 
 	"dogear/export"
 	"dogear/internal/compare/probe"
+	"dogear/internal/compare/stats"
+	"dogear/internal/compare/verdict"
 	"dogear/internal/llm"
 	"dogear/internal/paging"
+	"dogear/internal/parallel"
 )
 
 // Answers is how well a model answers with each method.
@@ -18,7 +21,7 @@ type Answers struct {
 	Probes int          `json:"probes"`
 	Judges []string     `json:"judges"`
 	Rows   []*AnswerRow `json:"methods"`
-	Verdict
+	verdict.Verdict
 	// Agreement has an item for each pair of judges.
 	Agreement []Agreement `json:"agreement"`
 }
@@ -29,21 +32,21 @@ type AnswerRow struct {
 	// Bookmarks names the labelling, or only the boundary for a method that uses no bookmarks.
 	Bookmarks string `json:"setting"`
 	// Score is from 1 to 5: the mean over probes of the mean over judges.
-	Score *Estimate `json:"score"`
-	Standing
+	Score *stats.Estimate `json:"score"`
+	verdict.Standing
 	// ByJudge is parallel to Answers.Judges.
-	ByJudge    []*Estimate          `json:"by_judge"`
-	Categories map[string]*Estimate `json:"categories"`
+	ByJudge    []*stats.Estimate          `json:"by_judge"`
+	Categories map[string]*stats.Estimate `json:"categories"`
 	// Evidence is the share of probes for which the model was shown a turn with evidence.
-	Evidence *Estimate `json:"evidence_shown"`
+	Evidence *stats.Estimate `json:"evidence_shown"`
 	// Tokens is the mean for a probe over all its requests, as the server counted them.
 	Tokens float64 `json:"tokens"`
 	// Failed counts the probes with no answer, which score 1, and Unscored the verdicts that judges did not give.
-	Failed    int           `json:"failed_probes"`
-	Unscored  int           `json:"unscored"`
-	Answering Work          `json:"answering"`
-	Judging   Work          `json:"judging"`
-	Trials    []AnswerTrial `json:"-"`
+	Failed    int            `json:"failed_probes"`
+	Unscored  int            `json:"unscored"`
+	Answering Work           `json:"answering"`
+	Judging   Work           `json:"judging"`
+	Trials    []*AnswerTrial `json:"-"`
 }
 
 // String names the row.
@@ -59,11 +62,11 @@ type AnswerTrial struct {
 	// Scores has one for each judge, and 0 where a judge gave none.
 	Scores []int `json:"scores"`
 
-	book     *book
-	question question
+	conversation *pagedConversation
+	question     question
 }
 
-func (s *study) runAnswers(ctx context.Context, labellings []*labelling) (*Answers, error) {
+func (s *comparison) runAnswers(ctx context.Context, labellings []*labelling) (*Answers, error) {
 	answers := &Answers{Judges: s.Judges}
 	if len(answers.Judges) == 0 {
 		answers.Judges = []string{s.LLM.Client.Model()}
@@ -71,7 +74,7 @@ func (s *study) runAnswers(ctx context.Context, labellings []*labelling) (*Answe
 	for _, name := range s.Methods {
 		m, done := lookUp(methodTable(), name), map[string]bool{}
 		for _, l := range labellings {
-			row := &AnswerRow{Method: name, Bookmarks: l.boundary(), Standing: Standing{Competes: true}}
+			row := &AnswerRow{Method: name, Bookmarks: l.boundary(), Standing: verdict.Standing{Competes: true}}
 			if m.bookmarked {
 				row.Bookmarks = l.String()
 			}
@@ -90,17 +93,15 @@ func (s *study) runAnswers(ctx context.Context, labellings []*labelling) (*Answe
 	return answers, nil
 }
 
-func (s *study) runMethod(ctx context.Context, row *AnswerRow, m method, l *labelling, judges []string) (err error) {
+func (s *comparison) runMethod(ctx context.Context, row *AnswerRow, m method, l *labelling, judges []string) (err error) {
 	s.progress("answering with %s", row)
-	for _, b := range l.books {
+	for _, b := range l.conversations {
 		for _, q := range b.questions {
-			row.Trials = append(row.Trials, AnswerTrial{Probe: q.Probe, book: b, question: q})
+			row.Trials = append(row.Trials, &AnswerTrial{Probe: q.Probe, conversation: b, question: q})
 		}
 	}
 	all := func(step func(ctx context.Context, t *AnswerTrial) error) (Work, error) {
-		return s.measured(func() error {
-			return s.each(ctx, len(row.Trials), func(ctx context.Context, i int) error { return step(ctx, &row.Trials[i]) })
-		})
+		return s.measured(func() error { return parallel.Each(ctx, s.workers(), row.Trials, step) })
 	}
 	if row.Answering, err = all(func(ctx context.Context, t *AnswerTrial) error { return s.answer(ctx, t, m) }); err != nil {
 		return err
@@ -114,13 +115,13 @@ func (s *study) runMethod(ctx context.Context, row *AnswerRow, m method, l *labe
 	return nil
 }
 
-func (s *study) answer(ctx context.Context, t *AnswerTrial, m method) error {
-	p := s.pastOf(t.book, t.question)
-	brief := m.prepare(p)
+func (s *comparison) answer(ctx context.Context, t *AnswerTrial, m method) error {
+	p := s.pastOf(t.conversation, t.question)
+	prepared := m.prepare(p)
 	answer, err := paging.Ask(ctx, s.LLM.Client, paging.Question{
-		Conversation: t.book.ID, System: brief.system + answerInstruction, Text: t.question.asked, Tools: brief.tools, Rounds: paging.DefaultRounds,
+		Conversation: t.conversation.ID, System: prepared.system + answerInstruction, Text: t.question.asked, Tools: prepared.tools, Rounds: paging.DefaultRounds,
 	})
-	shown := slices.Clone(brief.pages)
+	shown := slices.Clone(prepared.pages)
 	for _, number := range slices.Concat(answer.Pages()) {
 		shown = append(shown, p.Pages()[number-1])
 	}
@@ -135,42 +136,42 @@ func (s *study) answer(ctx context.Context, t *AnswerTrial, m method) error {
 }
 
 func (r *AnswerRow) addUp(judges int) {
-	score := func(trials []AnswerTrial) *Estimate {
-		return meanScore(trials, func(t AnswerTrial) []int { return t.Scores })
+	score := func(trials []*AnswerTrial) *stats.Estimate {
+		return meanScore(trials, func(t *AnswerTrial) []int { return t.Scores })
 	}
 	r.Score = score(r.Trials)
-	r.Categories = byCategory(r.Trials, func(t AnswerTrial) string { return string(t.Category) }, score)
+	r.Categories = byCategory(r.Trials, func(t *AnswerTrial) string { return string(t.Category) }, score)
 	for judge := range judges {
-		r.ByJudge = append(r.ByJudge, meanScore(r.Trials, func(t AnswerTrial) []int { return t.Scores[judge : judge+1] }))
+		r.ByJudge = append(r.ByJudge, meanScore(r.Trials, func(t *AnswerTrial) []int { return t.Scores[judge : judge+1] }))
 	}
-	r.Tokens = rounded(mean(r.Trials, func(t AnswerTrial) float64 { return float64(t.Tokens) }))
-	var shown []observation
+	r.Tokens = stats.Round(stats.Mean(r.Trials, func(t *AnswerTrial) float64 { return float64(t.Tokens) }))
+	var shown []stats.Observation
 	for _, t := range r.Trials {
 		r.Failed += int(oneIf(t.Response == ""))
 		r.Unscored += judges - len(given(t.Scores))
 		if len(t.EvidenceTurns) > 0 {
-			shown = append(shown, observation{oneIf(t.EvidenceShown), t.question.group})
+			shown = append(shown, stats.Observation{Value: oneIf(t.EvidenceShown), Group: t.question.group})
 		}
 	}
-	r.Evidence = proportion(shown)
+	r.Evidence = stats.Proportion(shown)
 }
 
-func meanScore(trials []AnswerTrial, scores func(AnswerTrial) []int) *Estimate {
-	var observed []observation
+func meanScore(trials []*AnswerTrial, scores func(*AnswerTrial) []int) *stats.Estimate {
+	var observed []stats.Observation
 	for _, t := range trials {
 		if o := t.observe(scores(t)); o != nil {
-			observed = append(observed, observation{(o.value - lowestScore) / (highestScore - lowestScore), o.group})
+			observed = append(observed, stats.Observation{Value: (o.Value - lowestScore) / (highestScore - lowestScore), Group: o.Group})
 		}
 	}
-	return bounded(observed, lowestScore, highestScore)
+	return stats.Bounded(observed, lowestScore, highestScore)
 }
 
 // observe gives the mean of the scores that were given, or nil.
-func (t AnswerTrial) observe(scores []int) *observation {
+func (t *AnswerTrial) observe(scores []int) *stats.Observation {
 	if scores = given(scores); len(scores) == 0 {
 		return nil
 	}
-	return &observation{mean(scores, func(score int) float64 { return float64(score) }), t.question.group}
+	return &stats.Observation{Value: stats.Mean(scores, func(score int) float64 { return float64(score) }), Group: t.question.group}
 }
 
 func given(scores []int) []int {
@@ -178,14 +179,14 @@ func given(scores []int) []int {
 }
 
 func (a *Answers) conclude(seed int64) {
-	rows := make([]contender, len(a.Rows))
+	rows := make([]verdict.Row, len(a.Rows))
 	for i, row := range a.Rows {
-		rows[i] = contender{Standing: &row.Standing, name: row.String()}
+		rows[i] = verdict.Row{Standing: &row.Standing, Name: row.String()}
 		for _, t := range row.Trials {
-			rows[i].values = append(rows[i].values, t.observe(t.Scores))
+			rows[i].Values = append(rows[i].Values, t.observe(t.Scores))
 		}
 	}
-	a.Verdict = decide(rows, "score", seed)
+	a.Verdict = verdict.Decide(rows, "score", seed)
 	for second := range a.Judges {
 		for first := range second {
 			a.Agreement = append(a.Agreement, a.agreement(first, second))

@@ -12,6 +12,7 @@ import (
 	"dogear/ingest"
 	"dogear/internal/compare/probe"
 	"dogear/internal/compare/synth"
+	"dogear/internal/compare/terms"
 	"dogear/internal/text"
 )
 
@@ -32,8 +33,8 @@ func QuestionKinds() []string { return []string{plantedQuestions, buriedQuestion
 // testCase is a conversation with its probes.
 type testCase struct {
 	ingest.Conversation
-	// questions holds every probe in the order asked, and picks those that have a right page.
-	questions, picks []question
+	// questions holds every probe in the order asked, and withEvidence those that have a right page.
+	questions, withEvidence []question
 	// tokensBefore gives the tokens of text before each turn, and before the end.
 	tokensBefore func() []int
 	// scrubbed gives the turns without secrets and contact details.
@@ -45,12 +46,12 @@ type question struct {
 	terms []string
 	// asked and expected are the question and the answer as a model may see them.
 	asked, expected string
-	// group is that of observation.
+	// group is that of stats.Observation.
 	group int
 }
 
 // gatherProbes reads or makes the probes, and fills s.cases.
-func (s *study) gatherProbes(ctx context.Context, conversations []ingest.Conversation) (Probes, error) {
+func (s *comparison) gatherProbes(ctx context.Context, conversations []ingest.Conversation) (Probes, error) {
 	if len(conversations) == 0 {
 		return Probes{}, errors.New("the input holds no conversation")
 	}
@@ -95,29 +96,29 @@ func (p *Probes) count(set probe.Set, cases []testCase) {
 	p.Conversations, p.Problems = len(cases), set.Problems
 	p.Rejected, p.Skipped = set.Count(probe.Rejected), set.Count(probe.Skipped)
 	for _, c := range cases {
-		p.Used += len(c.picks)
+		p.Used += len(c.withEvidence)
 	}
 	p.Unsampled = len(slices.DeleteFunc(slices.Clone(set.Probes), pageless)) - p.Used
 }
 
 // sample draws up to s.Sample probes and keeps their order.
-func (s *study) sample(probes []probe.Probe) []probe.Probe {
+func (s *comparison) sample(probes []probe.Probe) []probe.Probe {
 	if s.Sample == 0 || s.Sample >= len(probes) {
 		return probes
 	}
 	var drawn []probe.Probe
-	for _, i := range slices.Sorted(slices.Values(s.dice("sample").Perm(len(probes))[:s.Sample])) {
+	for _, i := range slices.Sorted(slices.Values(s.random("sample").Perm(len(probes))[:s.Sample])) {
 		drawn = append(drawn, probes[i])
 	}
 	return drawn
 }
 
-// dice gives random numbers that depend only on the seed and the purpose.
-func (s *study) dice(purpose string) *rand.Rand {
+// random gives numbers that depend only on the seed and the purpose.
+func (s *comparison) random(purpose string) *rand.Rand {
 	return rand.New(rand.NewPCG(uint64(s.Seed), text.HashTerm(purpose)))
 }
 
-func (s *study) newCases(conversations []ingest.Conversation, probes []probe.Probe) (cases []testCase) {
+func (s *comparison) newCases(conversations []ingest.Conversation, probes []probe.Probe) (cases []testCase) {
 	byID, groups := map[probe.Text][]question{}, map[string]int{}
 	for i, p := range probes {
 		key := fmt.Sprint(i)
@@ -127,7 +128,7 @@ func (s *study) newCases(conversations []ingest.Conversation, probes []probe.Pro
 		if _, ok := groups[key]; !ok {
 			groups[key] = len(groups)
 		}
-		byID[p.ConversationID] = append(byID[p.ConversationID], question{Probe: p, terms: termSet(p.Question), group: groups[key]})
+		byID[p.ConversationID] = append(byID[p.ConversationID], question{Probe: p, terms: terms.Set(p.Question), group: groups[key]})
 	}
 	for _, c := range conversations {
 		if questions := byID[probe.Text(c.ID)]; len(questions) > 0 {
@@ -146,7 +147,7 @@ func newCase(c ingest.Conversation, questions []question) testCase {
 	return testCase{
 		Conversation: c,
 		questions:    questions,
-		picks:        slices.DeleteFunc(slices.Clone(questions), func(q question) bool { return pageless(q.Probe) }),
+		withEvidence: slices.DeleteFunc(slices.Clone(questions), func(q question) bool { return pageless(q.Probe) }),
 		scrubbed:     sync.OnceValue(func() []ingest.Turn { return scrub(c.Turns) }),
 		tokensBefore: sync.OnceValue(func() []int {
 			before := make([]int, len(c.Turns)+1)

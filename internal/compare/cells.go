@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"dogear/internal/compare/stats"
+	"dogear/internal/parallel"
 )
 
 // control stands for the strategy of a cell whose bookmarks are page numbers alone.
@@ -11,7 +14,7 @@ const control = "control"
 
 // runCells tries each labelling in each format under each policy. The id format shows nothing of a
 // strategy, so it runs once for each boundary, as the control; a model reader always gets it.
-func (s *study) runCells(ctx context.Context, labellings []*labelling) (cells []*Cell, err error) {
+func (s *comparison) runCells(ctx context.Context, labellings []*labelling) (cells []*Cell, err error) {
 	controlled := map[string]bool{}
 	for _, l := range labellings {
 		formats := slices.DeleteFunc(slices.Clone(s.Formats), func(name string) bool { return name == idFormat })
@@ -38,20 +41,18 @@ func (l *labelling) boundary() string {
 	return l.Pages
 }
 
-func (s *study) runFormat(ctx context.Context, l *labelling, name string) (cells []*Cell, err error) {
-	shelves := make([]*shelf, len(l.books))
-	err = s.each(ctx, len(shelves), func(_ context.Context, i int) error {
-		shelves[i] = newShelf(l.books[i], lookUp(formatTable(), name))
-		return nil
+func (s *comparison) runFormat(ctx context.Context, l *labelling, name string) (cells []*Cell, err error) {
+	lists, err := parallel.Map(ctx, 0, l.conversations, func(_ context.Context, b *pagedConversation) (*bookmarkList, error) {
+		return newBookmarkList(b, lookUp(formatTable(), name)), nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	base := newCell(l, name, shelves)
+	base := newCell(l, name, lists)
 	for _, eviction := range s.Evictions {
 		cell := base
 		cell.Eviction = eviction
-		if err := s.runCell(ctx, &cell, shelves); err != nil {
+		if err := s.runCell(ctx, &cell, lists); err != nil {
 			return nil, err
 		}
 		cells = append(cells, &cell)
@@ -59,26 +60,26 @@ func (s *study) runFormat(ctx context.Context, l *labelling, name string) (cells
 	return cells, nil
 }
 
-func newCell(l *labelling, format string, shelves []*shelf) Cell {
+func newCell(l *labelling, format string, lists []*bookmarkList) Cell {
 	cell := Cell{Setting: l.Setting, Overlap: l.overlap(), FallbackPages: l.fallback, Labelling: l.work}
 	if format == idFormat {
 		cell = Cell{Setting: Setting{Strategy: control, Pages: l.boundary()}}
 	}
 	var tokens []int
-	for _, sh := range shelves {
-		tokens = append(tokens, sh.tokens...)
+	for _, list := range lists {
+		tokens = append(tokens, list.tokens...)
 	}
 	cell.Format, cell.PageCount = format, len(tokens)
-	cell.Tokens.Bookmark = rounded(mean(tokens, func(n int) float64 { return float64(n) }))
+	cell.Tokens.Bookmark = stats.Round(stats.Mean(tokens, func(n int) float64 { return float64(n) }))
 	return cell
 }
 
-func (s *study) runCell(ctx context.Context, cell *Cell, shelves []*shelf) (err error) {
+func (s *comparison) runCell(ctx context.Context, cell *Cell, lists []*bookmarkList) (err error) {
 	if s.Reader == modelReader {
 		s.progress("reading %s", cell.Setting)
 	}
 	cell.Reading, err = s.measured(func() (err error) {
-		cell.Trials, err = s.replay(ctx, shelves, cell.Eviction)
+		cell.Trials, err = s.replay(ctx, lists, cell.Eviction)
 		return err
 	})
 	if err != nil {
@@ -95,27 +96,27 @@ func (s *study) runCell(ctx context.Context, cell *Cell, shelves []*shelf) (err 
 
 func (c *Cell) addUp() {
 	perProbe := func(tokens func(Trial) int) float64 {
-		return rounded(mean(c.Trials, func(t Trial) float64 { return float64(tokens(t)) }))
+		return stats.Round(stats.Mean(c.Trials, func(t Trial) float64 { return float64(tokens(t)) }))
 	}
 	c.Tokens.Bookmarks = perProbe(func(t Trial) int { return t.BookmarkTokens })
 	c.Tokens.Active = perProbe(func(t Trial) int { return t.ActiveTokens })
 	c.Tokens.Recalled = perProbe(func(t Trial) int { return t.RecalledTokens })
-	c.Tokens.Total = rounded(c.Tokens.Bookmarks + c.Tokens.Active + c.Tokens.Recalled)
+	c.Tokens.Total = stats.Round(c.Tokens.Bookmarks + c.Tokens.Active + c.Tokens.Recalled)
 	for _, t := range c.Trials {
 		c.Failed += int(oneIf(t.Failed))
 	}
 }
 
-func (s *study) score(trials []Trial) Scores {
+func (s *comparison) score(trials []Trial) Scores {
 	// share leaves out the trials for which measure says false.
-	share := func(measure func(t *Trial) (float64, bool)) *Estimate {
-		var observed []observation
+	share := func(measure func(t *Trial) (float64, bool)) *stats.Estimate {
+		var observed []stats.Observation
 		for i := range trials {
 			if value, counts := measure(&trials[i]); counts {
-				observed = append(observed, observation{value, trials[i].group})
+				observed = append(observed, stats.Observation{Value: value, Group: trials[i].group})
 			}
 		}
-		return proportion(observed)
+		return stats.Proportion(observed)
 	}
 	return Scores{
 		Accuracy:    share(func(t *Trial) (float64, bool) { return t.Correct, true }),

@@ -12,15 +12,13 @@ import (
 	"runtime"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"dogear/bookmarkgen"
 	"dogear/ingest"
 	"dogear/internal/llm"
 )
 
-// study is one run: its options, and the conversations that have probes.
-type study struct {
+// comparison is one run: its options, and the conversations that have probes.
+type comparison struct {
 	Options
 	common *bookmarkgen.Common
 	cases  []testCase
@@ -30,7 +28,7 @@ type study struct {
 
 // Run carries out valid options on conversations. common is what index would learn from them.
 func Run(ctx context.Context, conversations []ingest.Conversation, common *bookmarkgen.Common, o Options) (*Report, error) {
-	s := &study{Options: o, common: common}
+	s := &comparison{Options: o, common: common}
 	report := &Report{Reader: o.Reader, Active: o.Active, Keep: o.Keep, Seed: o.Seed}
 	var err error
 	if report.Probes, err = s.gatherProbes(ctx, conversations); err != nil {
@@ -52,30 +50,21 @@ func Run(ctx context.Context, conversations []ingest.Conversation, common *bookm
 	return report, ctx.Err()
 }
 
-// each calls do for 0 to n-1, as many at a time as there are cores or calls to a model allowed.
-func (s *study) each(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
-	limit := runtime.GOMAXPROCS(0)
-	if s.LLM.Client != nil {
-		limit = max(limit, s.LLM.Client.Concurrency())
+// workers is how many jobs run at a time: one a core, or as many as may wait for the model.
+func (s *comparison) workers() int {
+	if s.LLM.Client == nil {
+		return 0
 	}
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(limit)
-	for i := 0; i < n && running.Err() == nil; i++ {
-		group.Go(func() error { return do(running, i) })
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
+	return max(runtime.GOMAXPROCS(0), s.LLM.Client.Concurrency())
 }
 
-func (s *study) progress(format string, args ...any) {
+func (s *comparison) progress(format string, args ...any) {
 	if s.Progress != nil {
 		s.Progress(fmt.Sprintf(format, args...))
 	}
 }
 
-func (s *study) usage() llm.Usage {
+func (s *comparison) usage() llm.Usage {
 	if s.LLM.Client == nil {
 		return llm.Usage{}
 	}

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"dogear/ingest"
+	"dogear/internal/compare/evict"
 	"dogear/internal/compare/synth"
-	"dogear/internal/paging"
 )
 
 // fruit is what each page of orchard is about.
@@ -118,7 +118,7 @@ func TestAdaptiveKeepsUpWithTheBestPlainPolicy(t *testing.T) {
 			t.Fatal(err)
 		}
 		o := orchardOptions(t, probes.String())
-		o.Strategies, o.Pages, o.Evictions, o.Reader = []string{"heuristic"}, []string{"fixed:5", "fixed:10", "fixed:20"}, paging.Policies(), perfectReader
+		o.Strategies, o.Pages, o.Evictions, o.Reader = []string{"heuristic"}, []string{"fixed:5", "fixed:10", "fixed:20"}, evict.Policies(), perfectReader
 		for cells := range slices.Chunk(mustRun(t, corpus.Conversations, o).Cells, len(o.Evictions)) {
 			active := map[string]float64{}
 			for _, cell := range cells {

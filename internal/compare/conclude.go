@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"dogear/bookmarkgen"
-	"dogear/internal/paging"
+	"dogear/internal/compare/evict"
+	"dogear/internal/compare/stats"
+	"dogear/internal/compare/verdict"
 )
 
 // The measures that cells are ranked by. A perfect reader is always right, so there it is the share still active.
@@ -15,20 +17,20 @@ const (
 )
 
 // conclude ranks the cells, and adds the misses and notes.
-func (s *study) conclude(r *Report) {
+func (s *comparison) conclude(r *Report) {
 	measure, value := ByAccuracy, func(t Trial) float64 { return t.Correct }
 	if s.Reader == perfectReader {
 		measure, value = ByActive, func(t Trial) float64 { return oneIf(t.Active) }
 	}
-	rows := make([]contender, len(r.Cells))
+	rows := make([]verdict.Row, len(r.Cells))
 	for i, cell := range r.Cells {
 		cell.Competes = s.competes(cell.Setting) && len(cell.Trials) > 0
-		rows[i] = contender{Standing: &cell.Standing, name: r.Name(cell.Setting)}
+		rows[i] = verdict.Row{Standing: &cell.Standing, Name: r.Name(cell.Setting)}
 		for _, t := range cell.Trials {
-			rows[i].values = append(rows[i].values, &observation{100 * value(t), t.group})
+			rows[i].Values = append(rows[i].Values, &stats.Observation{Value: 100 * value(t), Group: t.group})
 		}
 	}
-	r.Verdict = decide(rows, measure, s.Seed)
+	r.Verdict = verdict.Decide(rows, measure, s.Seed)
 	if best := slices.IndexFunc(r.Cells, func(c *Cell) bool { return c.Best }); best >= 0 {
 		r.Misses = worstMisses(r.Cells[best].Trials)
 	}
@@ -40,22 +42,22 @@ func (s *study) conclude(r *Report) {
 
 // competes keeps out the oracle, and all formats but one unless a model reads. The control does
 // compete under a model: bookmarks that do not beat bare page numbers have won nothing.
-func (s *study) competes(setting Setting) bool {
-	if setting.Eviction == paging.Oracle {
+func (s *comparison) competes(setting Setting) bool {
+	if setting.Eviction == evict.Oracle {
 		return false
 	}
 	return s.Reader == modelReader || setting.Format == s.rankedFormat()
 }
 
 // rankedFormat is keywords, or else the first format that shows any, or else the control's.
-func (s *study) rankedFormat() string {
+func (s *comparison) rankedFormat() string {
 	if slices.Contains(s.Formats, keywordsFormat) {
 		return keywordsFormat
 	}
 	return s.Formats[max(0, slices.IndexFunc(s.Formats, func(format string) bool { return format != idFormat }))]
 }
 
-func (s *study) notes(r *Report) (notes []string) {
+func (s *comparison) notes(r *Report) (notes []string) {
 	note := func(applies bool, text string) {
 		if applies {
 			notes = append(notes, text)
@@ -66,7 +68,7 @@ func (s *study) notes(r *Report) (notes []string) {
 	note(lexical && slices.ContainsFunc(s.Strategies, bookmarkgen.UsesLLM), "Do not rank the LLM strategies by these figures; use --reader llm.")
 	note(s.Reader != modelReader && len(s.Formats) > 1, "Only --reader llm can rank formats, so one format competes and the others are shown for their tokens.")
 	note(s.Reader == modelReader, "The control shows page numbers alone. What it scores above chance, the model knew or guessed without bookmarks.")
-	note(slices.Contains(s.Evictions, paging.Oracle), "belady knows the coming probes, so it is a reference and does not compete.")
+	note(slices.Contains(s.Evictions, evict.Oracle), "belady knows the coming probes, so it is a reference and does not compete.")
 	note(len(s.Pages)+len(s.Bookmarks) > 1, "Larger pages are easier to hit and cost more to read: weigh accuracy against tokens.")
 	note(r.Probes.Source == plantedQuestions || r.Probes.Source == buriedQuestions,
 		"Planted facts are in English and foreign to their chats, which makes them easier than real questions. --questions llm or --probes gives those.")
@@ -81,5 +83,5 @@ func (s *study) notes(r *Report) (notes []string) {
 }
 
 func singlePageShare(trials []Trial) float64 {
-	return mean(trials, func(t Trial) float64 { return oneIf(len(t.shelf.pages) == 1) })
+	return stats.Mean(trials, func(t Trial) float64 { return oneIf(len(t.list.pages) == 1) })
 }

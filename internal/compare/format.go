@@ -8,6 +8,7 @@ import (
 	"dogear/bookmarkgen"
 	"dogear/export"
 	"dogear/ingest"
+	"dogear/internal/compare/terms"
 	"dogear/internal/text"
 )
 
@@ -33,11 +34,11 @@ func (m mark) line(number int) string {
 	return bookmarkgen.Render(number, m.fields)
 }
 
-type format func(b *book, page export.Page) mark
+type format func(b *pagedConversation, page export.Page) mark
 
 func formatTable() []entry[format] {
 	return []entry[format]{
-		{idFormat, func(*book, export.Page) mark { return mark{} }},
+		{idFormat, func(*pagedConversation, export.Page) mark { return mark{} }},
 		{keywordsFormat, keywordsMark},
 		{"quote", quoteMark},
 		{"structured", structuredMark},
@@ -47,19 +48,19 @@ func formatTable() []entry[format] {
 // Formats lists the names of the bookmark formats.
 func Formats() []string { return namesOf(formatTable()) }
 
-func keywordsMark(_ *book, page export.Page) mark {
+func keywordsMark(_ *pagedConversation, page export.Page) mark {
 	return mark{page.Keywords, strings.Join(page.Keywords, " ")}
 }
 
 // quoteMark adds the sentence that holds most of the keywords.
-func quoteMark(b *book, page export.Page) mark {
+func quoteMark(b *pagedConversation, page export.Page) mark {
 	m := keywordsMark(b, page)
-	quote := clip(bestSentence(b.scrubbed()[page.FirstTurn:page.End()], termSet(m.words)), quoteRunes)
+	quote := clip(bestSentence(b.scrubbed()[page.FirstTurn:page.End()], terms.Set(m.words)), quoteRunes)
 	return mark{append(slices.Clone(m.fields), `"`+quote+`"`), m.words + " " + quote}
 }
 
 // structuredMark calls the best keyword the topic and the others entities.
-func structuredMark(b *book, page export.Page) mark {
+func structuredMark(b *pagedConversation, page export.Page) mark {
 	m := keywordsMark(b, page)
 	if len(m.fields) > 0 {
 		m.fields = []string{"topic=" + page.Keywords[0] + "; entities=" + strings.Join(page.Keywords[1:], ", ")}
@@ -73,22 +74,12 @@ func bestSentence(turns []ingest.Turn, wanted []string) (best string) {
 	harmless := strings.NewReplacer("[", "(", "]", ")", `"`, "'", ". ", ".\n", "! ", "!\n", "? ", "?\n", "。", "。\n")
 	for _, turn := range turns {
 		for sentence := range strings.Lines(harmless.Replace(turn.Text)) {
-			if n := shared(wanted, termSet(sentence)); n > most {
+			if n := terms.Shared(wanted, terms.Set(sentence)); n > most {
 				best, most = sentence, n
 			}
 		}
 	}
 	return best
-}
-
-// shared counts the wanted terms that a sorted set holds.
-func shared(wanted, set []string) (n int) {
-	for _, term := range wanted {
-		if _, found := slices.BinarySearch(set, term); found {
-			n++
-		}
-	}
-	return n
 }
 
 // clip puts s on one line of about limit characters, ending at a word if it has spaces.
@@ -104,21 +95,21 @@ func clip(s string, limit int) string {
 	return s + "…"
 }
 
-// shelf is a book's bookmarks in one format. Its slices are indexed by page number less one.
-type shelf struct {
-	*book
+// bookmarkList is a conversation's bookmarks in one format. Its slices are indexed by page number less one.
+type bookmarkList struct {
+	*pagedConversation
 	marks  []mark
 	tokens []int
 	// holders lists the pages whose bookmark has a term.
 	holders map[string][]int
 }
 
-func newShelf(b *book, render format) *shelf {
-	s := &shelf{book: b, holders: map[string][]int{}}
+func newBookmarkList(b *pagedConversation, render format) *bookmarkList {
+	s := &bookmarkList{pagedConversation: b, holders: map[string][]int{}}
 	for _, page := range b.pages {
 		m := render(b, page)
 		s.marks, s.tokens = append(s.marks, m), append(s.tokens, text.CountTokens(m.line(page.Number)))
-		for _, term := range termSet(m.words) {
+		for _, term := range terms.Set(m.words) {
 			s.holders[term] = append(s.holders[term], page.Number)
 		}
 	}
@@ -126,9 +117,9 @@ func newShelf(b *book, render format) *shelf {
 }
 
 // names reports whether the bookmark of one of the pages holds every term of a phrase.
-func (s *shelf) names(pages []int, phrase string) bool {
-	wanted := termSet(phrase)
+func (s *bookmarkList) names(pages []int, phrase string) bool {
+	wanted := terms.Set(phrase)
 	return len(wanted) > 0 && slices.ContainsFunc(pages, func(page int) bool {
-		return shared(wanted, termSet(s.marks[page-1].words)) == len(wanted)
+		return terms.Shared(wanted, terms.Set(s.marks[page-1].words)) == len(wanted)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"dogear/ingest"
+	"dogear/internal/compare/stats"
 	"dogear/internal/paging"
 )
 
@@ -26,7 +27,7 @@ const judgeInstruction = `You grade a response to a question about a past conver
 const scoreSchema = `{"type": "object", "properties": {"score": {"type": "integer", "enum": [1, 2, 3, 4, 5]}}, "required": ["score"], "additionalProperties": false}`
 
 // judge has each judge score a response. None is told the method.
-func (s *study) judge(ctx context.Context, t *AnswerTrial, judges []string) error {
+func (s *comparison) judge(ctx context.Context, t *AnswerTrial, judges []string) error {
 	t.Scores = make([]int, len(judges))
 	for i, judge := range judges {
 		if t.Response == "" {
@@ -35,7 +36,7 @@ func (s *study) judge(ctx context.Context, t *AnswerTrial, judges []string) erro
 		}
 		var err error
 		t.Scores[i], err = askJSON(ctx, s.LLM.Client, paging.Question{
-			Conversation: t.book.ID, Model: judge, System: judgeInstruction,
+			Conversation: t.conversation.ID, Model: judge, System: judgeInstruction,
 			Text: fmt.Sprintf("Question: %q\nReference: %q\nResponse: %q", t.question.asked, t.reference(), t.Response),
 		}, "score", scoreSchema, parseScore)
 		if err := s.tolerate(err); err != nil {
@@ -52,7 +53,7 @@ func (t *AnswerTrial) reference() string {
 	}
 	var turns []ingest.Turn
 	for _, at := range t.EvidenceTurns[:min(len(t.EvidenceTurns), mostReferenceTurns)] {
-		page := t.book.masked()[t.book.pageOf(at)-1]
+		page := t.conversation.masked()[t.conversation.pageOf(at)-1]
 		turns = append(turns, page.Turns[at-page.FirstTurn])
 	}
 	return "The answer is in these turns:\n" + quoteTurns(turns)
@@ -98,9 +99,9 @@ func (a *Answers) agreement(first, second int) Agreement {
 		}
 	}
 	within := func(points float64) float64 {
-		return rounded(100 * mean(pairs, func(p [2]float64) float64 { return oneIf(max(p[0]-p[1], p[1]-p[0]) <= points) }))
+		return stats.Round(100 * stats.Mean(pairs, func(p [2]float64) float64 { return oneIf(max(p[0]-p[1], p[1]-p[0]) <= points) }))
 	}
-	agreement.Responses, agreement.Exact, agreement.WithinOne, agreement.Kappa = len(pairs), within(0), within(1), kappa(pairs)
+	agreement.Responses, agreement.Exact, agreement.WithinOne, agreement.Kappa = len(pairs), within(0), within(1), stats.Kappa(pairs)
 	return agreement
 }
 
@@ -109,17 +110,4 @@ func (r *AnswerRow) lead(other *AnswerRow, judge int) float64 {
 		return 0
 	}
 	return r.ByJudge[judge].Value - other.ByJudge[judge].Value
-}
-
-// kappa is one less the mean squared difference, over what that would be for independent judges.
-func kappa(pairs [][2]float64) *float64 {
-	of := func(f func(x, y float64) float64) float64 {
-		return mean(pairs, func(p [2]float64) float64 { return f(p[0], p[1]) })
-	}
-	byChance := of(func(x, y float64) float64 { return x*x + y*y }) -
-		2*of(func(x, _ float64) float64 { return x })*of(func(_, y float64) float64 { return y })
-	if byChance == 0 {
-		return nil
-	}
-	return new(rounded(1 - of(func(x, y float64) float64 { return (x - y) * (x - y) })/byChance))
 }

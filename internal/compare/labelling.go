@@ -9,8 +9,11 @@ import (
 
 	"dogear/bookmarkgen"
 	"dogear/export"
+	"dogear/internal/compare/stats"
+	"dogear/internal/compare/terms"
 	"dogear/internal/llmlabel"
 	"dogear/internal/paging"
+	"dogear/internal/parallel"
 	"dogear/segment"
 )
 
@@ -18,32 +21,32 @@ import (
 type labelling struct {
 	// Setting has no eviction or format yet.
 	Setting
-	books    []*book
-	fallback int
-	work     Work
+	conversations []*pagedConversation
+	fallback      int
+	work          Work
 }
 
-// book is one conversation's pages with their keywords. Page n is pages[n-1].
-type book struct {
+// pagedConversation is one conversation's pages with their keywords. Page n is pages[n-1].
+type pagedConversation struct {
 	*testCase
 	pages []export.Page
 	// masked gives the pages as a model may see them.
 	masked func() []export.Page
 }
 
-func (s *study) newBook(c *testCase, pages []export.Page) *book {
-	return &book{c, pages, sync.OnceValue(func() []export.Page {
+func (s *comparison) newPaged(c *testCase, pages []export.Page) *pagedConversation {
+	return &pagedConversation{c, pages, sync.OnceValue(func() []export.Page {
 		return paging.NewMemory(pages, paging.Options{Raw: s.Raw}).Pages()
 	})}
 }
 
 // pageOf gives the number of the page that holds a turn.
-func (b *book) pageOf(turn int) int {
+func (b *pagedConversation) pageOf(turn int) int {
 	return 1 + sort.Search(len(b.pages), func(i int) bool { return b.pages[i].End() > turn })
 }
 
 // evidencePages lists the pages that hold evidence for q among the turns up to now.
-func (b *book) evidencePages(q question, now int) (pages []int) {
+func (b *pagedConversation) evidencePages(q question, now int) (pages []int) {
 	for _, turn := range q.EvidenceTurns {
 		if turn <= now {
 			pages = append(pages, b.pageOf(turn))
@@ -53,7 +56,7 @@ func (b *book) evidencePages(q question, now int) (pages []int) {
 }
 
 // pageTokens counts the text of pages, up to the turn now.
-func (b *book) pageTokens(numbers []int, now int) (tokens int) {
+func (b *pagedConversation) pageTokens(numbers []int, now int) (tokens int) {
 	before := b.tokensBefore()
 	for _, n := range numbers {
 		page := b.pages[n-1]
@@ -63,7 +66,7 @@ func (b *book) pageTokens(numbers []int, now int) (tokens int) {
 }
 
 // seen gives the masked pages up to the turn now.
-func (b *book) seen(now int) []export.Page {
+func (b *pagedConversation) seen(now int) []export.Page {
 	pages := slices.Clone(b.masked()[:b.pageOf(now)])
 	last := &pages[len(pages)-1]
 	last.Turns = last.Turns[:now+1-last.FirstTurn]
@@ -71,44 +74,42 @@ func (b *book) seen(now int) []export.Page {
 }
 
 // labelAll makes the labellings of the grid, and reads those of other tools.
-func (s *study) labelAll(ctx context.Context) ([]*labelling, error) {
+func (s *comparison) labelAll(ctx context.Context) ([]*labelling, error) {
 	// Files come first, so that a faulty one is found before a model is paid.
-	foreign, err := s.readForeign()
+	imported, err := s.readImported()
 	if err != nil {
 		return nil, err
 	}
 	var all []*labelling
 	for _, spec := range s.Pages {
-		cuts, err := s.cut(ctx, spec)
+		jobs, err := s.cut(ctx, spec)
 		if err != nil {
 			return nil, err
 		}
 		for _, strategy := range s.Strategies {
 			for _, tokens := range s.Tokens {
 				l := &labelling{Setting: Setting{Strategy: strategy, Pages: spec, Budget: tokens}}
-				if l.work, err = s.measured(func() error { return s.label(ctx, l, cuts) }); err != nil {
+				if l.work, err = s.measured(func() error { return s.label(ctx, l, jobs) }); err != nil {
 					return nil, err
 				}
 				all = append(all, l)
 			}
 		}
 	}
-	return append(all, foreign...), nil
+	return append(all, imported...), nil
 }
 
-func (s *study) cut(ctx context.Context, spec string) ([][]segment.Page, error) {
+func (s *comparison) cut(ctx context.Context, spec string) ([]bookmarkgen.Job, error) {
 	boundary, err := segment.Parse(spec)
 	if err != nil {
 		return nil, err
 	}
-	cuts := make([][]segment.Page, len(s.cases))
-	return cuts, s.each(ctx, len(cuts), func(_ context.Context, i int) error {
-		cuts[i] = boundary.Cut(s.cases[i].Conversation)
-		return nil
+	return parallel.Map(ctx, 0, s.cases, func(_ context.Context, c testCase) (bookmarkgen.Job, error) {
+		return bookmarkgen.Job{ID: c.ID, Pages: boundary.Cut(c.Conversation)}, nil
 	})
 }
 
-func (s *study) label(ctx context.Context, l *labelling, cuts [][]segment.Page) error {
+func (s *comparison) label(ctx context.Context, l *labelling, jobs []bookmarkgen.Job) error {
 	generator, err := llmlabel.New(bookmarkgen.Options{Strategy: l.Strategy, Tokens: l.Budget, Common: s.common, Seed: s.Seed}, s.LLM)
 	if err != nil {
 		return err
@@ -116,23 +117,19 @@ func (s *study) label(ctx context.Context, l *labelling, cuts [][]segment.Page) 
 	if bookmarkgen.UsesLLM(l.Strategy) {
 		s.progress("labelling with %s", l.Setting)
 	}
-	marks := make([][]bookmarkgen.Bookmark, len(cuts))
-	err = s.each(ctx, len(cuts), func(ctx context.Context, i int) (err error) {
-		marks[i], err = generator.Label(ctx, bookmarkgen.Job{ID: s.cases[i].ID, Pages: cuts[i]})
-		return err
-	})
+	marks, err := parallel.Map(ctx, s.workers(), jobs, generator.Label)
 	if err != nil {
 		return err
 	}
-	for i, cut := range cuts {
-		pages := make([]export.Page, len(cut))
+	for i, job := range jobs {
+		pages := make([]export.Page, len(job.Pages))
 		for j, mark := range marks[i] {
-			pages[j] = export.Page{ConversationID: s.cases[i].ID, Page: cut[j], Keywords: mark.Keywords}
+			pages[j] = export.Page{ConversationID: job.ID, Page: job.Pages[j], Keywords: mark.Keywords}
 			if mark.Fallback {
 				l.fallback++
 			}
 		}
-		l.books = append(l.books, s.newBook(&s.cases[i], pages))
+		l.conversations = append(l.conversations, s.newPaged(&s.cases[i], pages))
 	}
 	return nil
 }
@@ -140,11 +137,11 @@ func (s *study) label(ctx context.Context, l *labelling, cuts [][]segment.Page) 
 // overlap is the share of keywords, in per cent, that another bookmark of the conversation also has.
 func (l *labelling) overlap() float64 {
 	var shared, all int
-	for _, b := range l.books {
+	for _, b := range l.conversations {
 		holders := map[string][]int{}
 		for _, page := range b.pages {
 			for _, keyword := range page.Keywords {
-				key := strings.Join(stemmed(strings.Fields(strings.ToLower(keyword))), " ")
+				key := strings.Join(terms.Stem(strings.Fields(strings.ToLower(keyword))), " ")
 				holders[key] = append(holders[key], page.Number)
 			}
 		}
@@ -154,5 +151,5 @@ func (l *labelling) overlap() float64 {
 			}
 		}
 	}
-	return rounded(100 * float64(shared) / float64(max(1, all)))
+	return stats.Round(100 * float64(shared) / float64(max(1, all)))
 }

@@ -29,7 +29,7 @@ func maskAfter(turns []ingest.Turn, kinds secret.Kinds) func(string) string {
 }
 
 // maskForModel is maskAfter for text from the user's other files that a model will read, if any will.
-func (s *study) maskForModel(turns []ingest.Turn) func(string) string {
+func (s *comparison) maskForModel(turns []ingest.Turn) func(string) string {
 	if s.Raw || !s.Answers && s.Reader != modelReader {
 		return func(same string) string { return same }
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dogear/export"
+	"dogear/internal/compare/terms"
 	"dogear/internal/llmlabel"
 	"dogear/internal/paging"
 )
@@ -26,7 +27,7 @@ const (
 type method struct {
 	// bookmarked methods run once for each labelling, and the others once for each boundary.
 	bookmarked bool
-	prepare    func(p past) briefing
+	prepare    func(p past) prompt
 }
 
 // past is a conversation as far as it has come when a question is asked.
@@ -37,8 +38,8 @@ type past struct {
 	fullTurns int
 }
 
-// briefing is a system prompt, the pages that it quotes, and the tools that go with it.
-type briefing struct {
+// prompt is a system prompt, the pages that it quotes, and the tools that go with it.
+type prompt struct {
 	system string
 	pages  []export.Page
 	tools  []paging.Tool
@@ -46,12 +47,12 @@ type briefing struct {
 
 func methodTable() []entry[method] {
 	return []entry[method]{
-		{control, method{prepare: func(past) briefing { return quoting(nil) }}},
-		{"truncation", method{prepare: func(p past) briefing { return quoting(lastTurns(p.Pages(), truncationTurns)) }}},
-		{"bm25", method{prepare: func(p past) briefing { return quoting(p.bm25(p.Question)) }}},
-		{"overlap", method{prepare: func(p past) briefing { return quoting(p.mostOverlap()) }}},
+		{control, method{prepare: func(past) prompt { return quoting(nil) }}},
+		{"truncation", method{prepare: func(p past) prompt { return quoting(lastTurns(p.Pages(), truncationTurns)) }}},
+		{"bm25", method{prepare: func(p past) prompt { return quoting(p.bm25(p.Question)) }}},
+		{"overlap", method{prepare: func(p past) prompt { return quoting(p.mostOverlap()) }}},
 		{"search", method{prepare: past.withSearch}},
-		{"full", method{prepare: func(p past) briefing { return quoting(lastTurns(p.Pages(), p.fullTurns)) }}},
+		{"full", method{prepare: func(p past) prompt { return quoting(lastTurns(p.Pages(), p.fullTurns)) }}},
 		{"bookmarks", method{bookmarked: true, prepare: past.withBookmarks}},
 		{"guided", method{bookmarked: true, prepare: past.withGuidedRecall}},
 	}
@@ -60,7 +61,7 @@ func methodTable() []entry[method] {
 // Methods lists the ways to answer: no context at all, the paper's six, and guided recall.
 func Methods() []string { return namesOf(methodTable()) }
 
-func (s *study) pastOf(b *book, q question) past {
+func (s *comparison) pastOf(b *pagedConversation, q question) past {
 	now := q.AskedAt(len(b.Turns))
 	before := b.tokensBefore()
 	room := int(promptShare * float64(cmp.Or(s.LLM.Context, llmlabel.DefaultContext)))
@@ -70,8 +71,8 @@ func (s *study) pastOf(b *book, q question) past {
 	return past{paging.NewMemory(b.seen(now), paging.Options{Raw: true}), q, min(fit, cmp.Or(s.FullTurns, fit))}
 }
 
-func quoting(pages []export.Page) briefing {
-	return briefing{system: pastInstruction + "\n" + paging.Quote(pages...), pages: pages}
+func quoting(pages []export.Page) prompt {
+	return prompt{system: pastInstruction + "\n" + paging.Quote(pages...), pages: pages}
 }
 
 func lastTurns(pages []export.Page, n int) (last []export.Page) {
@@ -100,7 +101,7 @@ func (p past) mostOverlap() []export.Page {
 		for _, turn := range page.Turns {
 			said.WriteString(turn.Text + "\n")
 		}
-		overlap[page.Number] = shared(p.terms, termSet(said.String()))
+		overlap[page.Number] = terms.Shared(p.terms, terms.Set(said.String()))
 	}
 	slices.SortFunc(pages, func(a, b export.Page) int {
 		return cmp.Or(cmp.Compare(overlap[b.Number], overlap[a.Number]), cmp.Compare(b.Number, a.Number))
@@ -108,7 +109,7 @@ func (p past) mostOverlap() []export.Page {
 	return pages[:min(len(pages), retrievedPages)]
 }
 
-func (p past) withSearch() briefing {
+func (p past) withSearch() prompt {
 	search := paging.Tool{Tool: export.Tool{
 		Name: "search", Description: "Search the earlier conversation for words.",
 		Parameters: export.Schema{Type: "object", Properties: map[string]export.Schema{"query": {Type: "string"}}, Required: []string{"query"}},
@@ -118,19 +119,19 @@ func (p past) withSearch() briefing {
 		pages := p.bm25(call.Query)
 		return paging.Reply{Text: cmp.Or(paging.Quote(pages...), "Nothing matches. Try other words.\n"), Pages: numbersOf(pages)}
 	}
-	return briefing{system: pastInstruction + searchInstruction, tools: []paging.Tool{search}}
+	return prompt{system: pastInstruction + searchInstruction, tools: []paging.Tool{search}}
 }
 
-func (p past) withBookmarks() briefing {
+func (p past) withBookmarks() prompt {
 	recall := paging.Tool{Tool: pageIDsTool(), Answer: func(arguments []byte) paging.Reply {
 		call, _ := paging.ParseCall(arguments)
 		return p.Recall(paging.Call{PageIDs: call.PageIDs})
 	}}
-	return briefing{system: withoutQuery(p.Window(paging.Limits{})), tools: []paging.Tool{recall}}
+	return prompt{system: withoutQuery(p.Window(paging.Limits{})), tools: []paging.Tool{recall}}
 }
 
-func (p past) withGuidedRecall() briefing {
-	return briefing{system: p.Window(paging.Limits{}).Text(), tools: []paging.Tool{p.Tool()}}
+func (p past) withGuidedRecall() prompt {
+	return prompt{system: p.Window(paging.Limits{}).Text(), tools: []paging.Tool{p.Tool()}}
 }
 
 func numbersOf(pages []export.Page) (numbers []int) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"dogear/ingest"
+	"dogear/internal/compare/terms"
 )
 
 const (
@@ -29,14 +30,14 @@ func worstMisses(trials []Trial) (misses []Miss) {
 }
 
 func newMiss(t Trial) Miss {
-	turns, mask := t.shelf.scrubbed(), maskAfter(t.shelf.Turns, private)
-	line := func(page int) string { return mask(t.shelf.marks[page-1].line(page)) }
-	wanted := termSet(t.Question + " " + string(t.Answer))
-	arrived := slices.DeleteFunc(slices.Clone(t.EvidenceTurns), func(turn int) bool { return !slices.Contains(t.EvidencePages, t.shelf.pageOf(turn)) })
+	turns, mask := t.list.scrubbed(), maskAfter(t.list.Turns, private)
+	line := func(page int) string { return mask(t.list.marks[page-1].line(page)) }
+	wanted := terms.Set(t.Question + " " + string(t.Answer))
+	arrived := slices.DeleteFunc(slices.Clone(t.EvidenceTurns), func(turn int) bool { return !slices.Contains(t.EvidencePages, t.list.pageOf(turn)) })
 	clearest := slices.MaxFunc(arrived, func(a, b int) int {
-		return cmp.Compare(shared(wanted, termSet(turns[a].Text)), shared(wanted, termSet(turns[b].Text)))
+		return cmp.Compare(terms.Shared(wanted, terms.Set(turns[a].Text)), terms.Shared(wanted, terms.Set(turns[b].Text)))
 	})
-	miss := Miss{Conversation: t.shelf.ID, Evidence: excerpt(turns[clearest].Text, wanted), Right: line(t.shelf.pageOf(clearest))}
+	miss := Miss{Conversation: t.list.ID, Evidence: excerpt(turns[clearest].Text, wanted), Right: line(t.list.pageOf(clearest))}
 	if len(t.Recalled) > 0 {
 		miss.Picked = line(t.Recalled[0])
 	}

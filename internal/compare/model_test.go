@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"dogear/internal/compare/stats"
 	"dogear/internal/llm"
 	"dogear/internal/llm/llmtest"
 )
@@ -168,7 +169,7 @@ func TestEachMethodShowsWhatItShould(t *testing.T) {
 	answers := mustRun(t, orchard(), o).Answers
 	shown := map[string]float64{"control": 0, "truncation": 100, "bm25": 100, "overlap": 100, "search": 100, "full": 25, "bookmarks": 0, "guided": 100}
 	for _, row := range answers.Rows {
-		if want := shown[row.Method]; row.Evidence.Value != want || row.Score.Value != rounded(1+3.5*want/100) {
+		if want := shown[row.Method]; row.Evidence.Value != want || row.Score.Value != stats.Round(1+3.5*want/100) {
 			t.Errorf("%s: evidence shown %v and score %v, want %v shown", row, row.Evidence.Value, row.Score.Value, want)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dogear/bookmarkgen"
+	"dogear/internal/compare/evict"
 	"dogear/internal/llmlabel"
 	"dogear/internal/paging"
 	"dogear/segment"
@@ -38,7 +39,7 @@ type Options struct {
 	Reader string
 	// InOrder shows a model reader the true page numbers, and Raw shows models secrets too.
 	InOrder, Raw bool
-	// Active and Keep are those of paging.Simulation.
+	// Active and Keep are those of evict.Simulation.
 	Active int
 	Keep   bool
 
@@ -81,7 +82,7 @@ func Preset(name string, model bool) (Options, error) {
 		o.Strategies, o.Pages = []string{"heuristic", bookmarkgen.DefaultStrategy}, []string{"gap:30m"}
 		o.Answers, o.Sample, o.FullTurns = true, 98, 60
 	case "paging":
-		o.Strategies, o.Evictions = []string{"heuristic"}, paging.Policies()
+		o.Strategies, o.Evictions = []string{"heuristic"}, evict.Policies()
 		o.Pages = []string{"fixed:5", "fixed:10", "fixed:20", "exchange:5", "topic-shift:0.15"}
 	case "bookmarks":
 		o.Pages, o.Evictions = []string{"fixed:10"}, []string{"lru"}
@@ -130,7 +131,7 @@ func (g Grid) validateGrid() error {
 	}
 	return cmp.Or(
 		oneOf("strategy", bookmarkgen.Strategies(), g.Strategies...),
-		oneOf("eviction policy", append(paging.Policies(), NoEviction), g.Evictions...),
+		oneOf("eviction policy", append(evict.Policies(), NoEviction), g.Evictions...),
 		oneOf("format", Formats(), g.Formats...),
 	)
 }

@@ -13,6 +13,7 @@ import (
 	"dogear/internal/compare/probe"
 	"dogear/internal/llm"
 	"dogear/internal/paging"
+	"dogear/internal/parallel"
 	"dogear/segment"
 )
 
@@ -40,13 +41,12 @@ type target struct {
 }
 
 // writeQuestions has the model write a question about each of n turns drawn at random.
-func (s *study) writeQuestions(ctx context.Context, conversations []ingest.Conversation, n int) (set probe.Set, err error) {
+func (s *comparison) writeQuestions(ctx context.Context, conversations []ingest.Conversation, n int) (set probe.Set, err error) {
 	targets := s.drawTargets(conversations, n)
 	s.progress("writing %s", counted(len(targets), "question"))
-	written := make([]probe.Probe, len(targets))
-	err = s.each(ctx, len(targets), func(ctx context.Context, i int) (err error) {
-		written[i], err = s.writeQuestion(ctx, targets[i])
-		return s.tolerate(err)
+	written, err := parallel.Map(ctx, s.workers(), targets, func(ctx context.Context, t target) (probe.Probe, error) {
+		p, err := s.writeQuestion(ctx, t)
+		return p, s.tolerate(err)
 	})
 	for _, p := range written {
 		if p.Question == "" {
@@ -58,7 +58,7 @@ func (s *study) writeQuestions(ctx context.Context, conversations []ingest.Conve
 	return set, err
 }
 
-func (s *study) drawTargets(conversations []ingest.Conversation, n int) (targets []target) {
+func (s *comparison) drawTargets(conversations []ingest.Conversation, n int) (targets []target) {
 	for i, c := range conversations {
 		for at, turn := range c.Turns {
 			if turn.Role != ingest.Tool && len(turn.Text) >= fewestTargetBytes {
@@ -66,11 +66,11 @@ func (s *study) drawTargets(conversations []ingest.Conversation, n int) (targets
 			}
 		}
 	}
-	s.dice("targets").Shuffle(len(targets), func(i, j int) { targets[i], targets[j] = targets[j], targets[i] })
+	s.random("targets").Shuffle(len(targets), func(i, j int) { targets[i], targets[j] = targets[j], targets[i] })
 	return targets[:min(n, len(targets))]
 }
 
-func (s *study) writeQuestion(ctx context.Context, t target) (probe.Probe, error) {
+func (s *comparison) writeQuestion(ctx context.Context, t target) (probe.Probe, error) {
 	p := probe.Probe{ConversationID: probe.Text(t.conversation.ID), EvidenceTurns: []int{t.turn}, Place: fmt.Sprintf("%s turn %d", t.conversation.ID, t.turn)}
 	turns := scrub(t.conversation.Turns[:t.turn+1])[max(0, t.turn-leadingTurns):]
 	last := len(turns) - 1

@@ -16,17 +16,17 @@ const (
 
 // view is what a reader has before it when a probe is asked whose evidence is evicted.
 type view struct {
-	*shelf
+	*bookmarkList
 	question
 	// now is the last turn that has arrived.
 	now int
 	// active and evicted are page numbers in order, and so is evidence, which only scoring may use.
 	active, evicted, evidence []int
-	dice                      *rand.Rand
+	random                    *rand.Rand
 }
 
-// reading is a reader's choice. Its chances are 0 or 1 unless pages tie.
-type reading struct {
+// choice is a reader's choice. Its chances are 0 or 1 unless pages tie.
+type choice struct {
 	// recalled is the pages that it asks for, best first.
 	recalled            []int
 	hit1, hit3, correct float64
@@ -35,26 +35,26 @@ type reading struct {
 	margin float64
 }
 
-type reader func(s *study, ctx context.Context, v view) (reading, error)
+type reader func(s *comparison, ctx context.Context, v view) (choice, error)
 
 func readerTable() []entry[reader] {
 	return []entry[reader]{
-		{lexicalReader, (*study).readLexically},
-		{modelReader, (*study).readWithModel},
-		{perfectReader, (*study).readPerfectly},
+		{lexicalReader, (*comparison).readLexically},
+		{modelReader, (*comparison).readWithModel},
+		{perfectReader, (*comparison).readPerfectly},
 	}
 }
 
 // Readers lists the names of the readers.
 func Readers() []string { return namesOf(readerTable()) }
 
-func (*study) readPerfectly(_ context.Context, v view) (reading, error) {
-	return reading{recalled: v.evidence[:1], hit1: 1, hit3: 1, correct: 1, triggered: true}, nil
+func (*comparison) readPerfectly(_ context.Context, v view) (choice, error) {
+	return choice{recalled: v.evidence[:1], hit1: 1, hit3: 1, correct: 1, triggered: true}, nil
 }
 
 // readLexically recalls the one page whose bookmark shares the rarest stems with the question.
-// A tie scores its expected value, and the dice say which page comes back.
-func (*study) readLexically(_ context.Context, v view) (reading, error) {
+// A tie scores its expected value, and a random draw says which page comes back.
+func (*comparison) readLexically(_ context.Context, v view) (choice, error) {
 	scores := v.lexicalScores()
 	best := slices.Max(scores)
 	var leaders []int
@@ -67,9 +67,9 @@ func (*study) readLexically(_ context.Context, v view) (reading, error) {
 			right = max(right, scores[i])
 		}
 	}
-	r := reading{recalled: []int{leaders[v.dice.IntN(len(leaders))]}, triggered: true, margin: best - right}
-	standing := v.standingAt(scores, right)
-	r.hit1, r.hit3 = standing.chance(1), standing.chance(3)
+	r := choice{recalled: []int{leaders[v.random.IntN(len(leaders))]}, triggered: true, margin: best - right}
+	rank := v.rankAt(scores, right)
+	r.hit1, r.hit3 = rank.chance(1), rank.chance(3)
 	r.correct = r.hit1
 	return r, nil
 }
@@ -94,10 +94,10 @@ func (v view) lexicalScores() []float64 {
 	return scores
 }
 
-// standing places the best right page: after ahead others, in a tie of which right are right.
-type standing struct{ ahead, tied, right int }
+// rank places the best right page: after ahead others, in a tie of which right are right.
+type rank struct{ ahead, tied, right int }
 
-func (v view) standingAt(scores []float64, score float64) (s standing) {
+func (v view) rankAt(scores []float64, score float64) (s rank) {
 	for i, page := range v.evicted {
 		switch {
 		case scores[i] > score:
@@ -113,7 +113,7 @@ func (v view) standingAt(scores []float64, score float64) (s standing) {
 }
 
 // chance is that of a right page among the first picks, with ties broken at random.
-func (s standing) chance(picks int) float64 {
+func (s rank) chance(picks int) float64 {
 	miss := 1.0
 	for i := range min(picks-s.ahead, s.tied-s.right+1) {
 		miss *= float64(s.tied-s.right-i) / float64(s.tied-i)

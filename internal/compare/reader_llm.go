@@ -16,17 +16,17 @@ import (
 
 // readWithModel shows a model the context and the recall tool, and takes the pages that its first
 // reply asks for.
-func (s *study) readWithModel(ctx context.Context, v view) (reading, error) {
-	numbers := s.numbering(v.book)
+func (s *comparison) readWithModel(ctx context.Context, v view) (choice, error) {
+	numbers := s.numbering(v.pagedConversation)
 	asked := paging.Question{
 		Conversation: v.ID, System: withoutQuery(v.window(numbers)), Text: v.asked,
 		Tools: []paging.Tool{{Tool: pageIDsTool()}},
 	}
 	reply, err := s.LLM.Client.Chat(ctx, asked.Request())
 	if err != nil {
-		return reading{failed: true}, s.tolerate(err)
+		return choice{failed: true}, s.tolerate(err)
 	}
-	var r reading
+	var r choice
 	for _, call := range reply.Message.ToolCalls {
 		if call.Function.Name == pageIDsTool().Name {
 			r.triggered = true
@@ -41,7 +41,7 @@ func (s *study) readWithModel(ctx context.Context, v view) (reading, error) {
 }
 
 // tolerate lets the run go on after a failure that concerns one request, and keeps the first to report.
-func (s *study) tolerate(err error) error {
+func (s *comparison) tolerate(err error) error {
 	if failure, ok := errors.AsType[*llm.Failure](err); ok {
 		s.firstFailure.CompareAndSwap(nil, failure)
 		return nil
@@ -51,8 +51,8 @@ func (s *study) tolerate(err error) error {
 
 // numbering gives the number under which a model sees each page. Shuffled numbers keep it from
 // using what it remembers of a public benchmark, or a liking for the first and last lines.
-func (s *study) numbering(b *book) []int {
-	numbers := s.dice("pages of " + b.ID).Perm(len(b.pages))
+func (s *comparison) numbering(b *pagedConversation) []int {
+	numbers := s.random("pages of " + b.ID).Perm(len(b.pages))
 	if s.InOrder {
 		slices.Sort(numbers)
 	}

@@ -2,33 +2,20 @@ package compare
 
 import (
 	"math"
-	"slices"
 	"testing"
 )
 
-func TestTerms(t *testing.T) {
-	for text, want := range map[string][]string{
-		"When didn't Ana's dogs go RUNNING?": {"ana", "dog", "run"},
-		"ERR_42 in v2.6":                     {"err", "42", "v2", "6"},
-		"预算是500元":                            {"预算", "算是", "500", "元"},
-	} {
-		if got := terms(text); !slices.Equal(got, want) {
-			t.Errorf("%q: got %q, want %q", text, got, want)
-		}
-	}
-}
-
 func TestTiesScoreTheirExpectedValue(t *testing.T) {
 	for _, c := range []struct {
-		standing
+		rank
 		first, three float64
 	}{
-		{standing{0, 1, 1}, 1, 1},
-		{standing{0, 4, 1}, 0.25, 0.75},
-		{standing{0, 5, 2}, 0.4, 0.9},
-		{standing{0, 2, 1}, 0.5, 1},
-		{standing{2, 4, 1}, 0, 0.25},
-		{standing{3, 1, 1}, 0, 0},
+		{rank{0, 1, 1}, 1, 1},
+		{rank{0, 4, 1}, 0.25, 0.75},
+		{rank{0, 5, 2}, 0.4, 0.9},
+		{rank{0, 2, 1}, 0.5, 1},
+		{rank{2, 4, 1}, 0, 0.25},
+		{rank{3, 1, 1}, 0, 0},
 	} {
 		if first, three := c.chance(1), c.chance(3); math.Abs(first-c.first)+math.Abs(three-c.three) > 1e-12 {
 			t.Errorf("%+v: got %v and %v", c, first, three)

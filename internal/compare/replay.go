@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"dogear/internal/compare/evict"
 	"dogear/internal/compare/probe"
-	"dogear/internal/paging"
+	"dogear/internal/parallel"
 )
 
 // Trial is one probe put to one cell.
@@ -31,71 +32,66 @@ type Trial struct {
 	ActiveTokens   int `json:"tokens_active"`
 	RecalledTokens int `json:"tokens_recalled"`
 
-	shelf  *shelf
+	list   *bookmarkList
 	group  int
 	margin float64
 }
 
 // replay puts every probe to a cell. Its trials are in the same order for every cell.
-func (s *study) replay(ctx context.Context, shelves []*shelf, eviction string) ([]Trial, error) {
+func (s *comparison) replay(ctx context.Context, lists []*bookmarkList, eviction string) ([]Trial, error) {
 	if eviction == NoEviction {
-		return s.replayEvicted(ctx, shelves)
+		return s.replayEvicted(ctx, lists)
 	}
-	simulation := paging.Simulation{Policy: eviction, Active: s.Active, Keep: s.Keep}
-	runs := [][]*shelf{shelves}
+	simulation := evict.Simulation{Policy: eviction, Active: s.Active, Keep: s.Keep}
+	runs := [][]*bookmarkList{lists}
 	if !simulation.Learns() {
-		runs = slices.Collect(slices.Chunk(shelves, 1))
+		runs = slices.Collect(slices.Chunk(lists, 1))
 	}
-	trials := make([][]Trial, len(runs))
-	err := s.each(ctx, len(runs), func(ctx context.Context, i int) error {
-		simulator := paging.NewSimulator(simulation)
-		for _, sh := range runs[i] {
-			done, err := s.simulate(ctx, simulator, sh)
+	trials, err := parallel.Map(ctx, s.workers(), runs, func(ctx context.Context, run []*bookmarkList) (trials []Trial, err error) {
+		simulator := evict.NewSimulator(simulation)
+		for _, list := range run {
+			done, err := s.simulate(ctx, simulator, list)
 			if err != nil {
-				return err
+				return nil, err
 			}
-			trials[i] = append(trials[i], done...)
+			trials = append(trials, done...)
 		}
-		return nil
+		return trials, nil
 	})
 	return slices.Concat(trials...), err
 }
 
 // replayEvicted asks at the end, with no page active, so that probes do not depend on each other.
-func (s *study) replayEvicted(ctx context.Context, shelves []*shelf) ([]Trial, error) {
+func (s *comparison) replayEvicted(ctx context.Context, lists []*bookmarkList) ([]Trial, error) {
 	var views []view
-	for _, sh := range shelves {
-		now := len(sh.Turns) - 1
-		_, all := splitPages(len(sh.pages), func(int) bool { return false })
-		for i, q := range sh.picks {
-			views = append(views, view{shelf: sh, question: q, now: now, evicted: all, evidence: sh.evidencePages(q, now), dice: s.dice(fmt.Sprint(i, ":", sh.ID))})
+	for _, list := range lists {
+		now := len(list.Turns) - 1
+		_, all := splitPages(len(list.pages), func(int) bool { return false })
+		for i, q := range list.withEvidence {
+			views = append(views, view{bookmarkList: list, question: q, now: now, evicted: all, evidence: list.evidencePages(q, now), random: s.random(fmt.Sprint(i, ":", list.ID))})
 		}
 	}
-	trials := make([]Trial, len(views))
-	return trials, s.each(ctx, len(views), func(ctx context.Context, i int) (err error) {
-		trials[i], err = s.try(ctx, views[i])
-		return err
-	})
+	return parallel.Map(ctx, s.workers(), views, s.try)
 }
 
 // simulate lets the turns of one conversation arrive, and asks each probe at its turn.
-func (s *study) simulate(ctx context.Context, simulator *paging.Simulator, sh *shelf) ([]Trial, error) {
-	future := make([][]int, len(sh.picks))
-	for i, q := range sh.picks {
-		future[i] = sh.evidencePages(q, q.AskedAt(len(sh.Turns)))
+func (s *comparison) simulate(ctx context.Context, simulator *evict.Simulator, list *bookmarkList) ([]Trial, error) {
+	future := make([][]int, len(list.withEvidence))
+	for i, q := range list.withEvidence {
+		future[i] = list.evidencePages(q, q.AskedAt(len(list.Turns)))
 	}
 	simulator.Begin(future)
-	trials, dice := make([]Trial, len(sh.picks)), s.dice("ties in "+sh.ID)
-	for i, q := range sh.picks {
-		v := view{shelf: sh, question: q, now: q.AskedAt(len(sh.Turns)), evidence: future[i], dice: dice}
-		simulator.Advance(sh.pageOf(v.now))
+	trials, random := make([]Trial, len(list.withEvidence)), s.random("ties in "+list.ID)
+	for i, q := range list.withEvidence {
+		v := view{bookmarkList: list, question: q, now: q.AskedAt(len(list.Turns)), evidence: future[i], random: random}
+		simulator.Advance(list.pageOf(v.now))
 		v.active, v.evicted = splitPages(simulator.Newest(), simulator.Holds)
 		var err error
 		if trials[i], err = s.try(ctx, v); err != nil {
 			return nil, err
 		}
-		useful, vain := v.sift(trials[i].Recalled)
-		simulator.Serve(append(v.activeEvidence(), useful...), vain)
+		useful, wasted := v.splitByEvidence(trials[i].Recalled)
+		simulator.Serve(append(v.activeEvidence(), useful...), wasted)
 	}
 	return trials, nil
 }
@@ -112,8 +108,8 @@ func splitPages(pages int, isActive func(page int) bool) (active, evicted []int)
 	return active, evicted
 }
 
-// sift parts the pages that hold evidence from the others.
-func (v view) sift(pages []int) (with, without []int) {
+// splitByEvidence parts the pages that hold evidence from the others.
+func (v view) splitByEvidence(pages []int) (with, without []int) {
 	for _, page := range pages {
 		if slices.Contains(v.evidence, page) {
 			with = append(with, page)
@@ -125,12 +121,12 @@ func (v view) sift(pages []int) (with, without []int) {
 }
 
 func (v view) activeEvidence() []int {
-	with, _ := v.sift(v.active)
+	with, _ := v.splitByEvidence(v.active)
 	return with
 }
 
-func (s *study) try(ctx context.Context, v view) (Trial, error) {
-	t := Trial{Probe: v.Probe, EvidencePages: v.evidence, ActiveTokens: v.pageTokens(v.active, v.now), shelf: v.shelf, group: v.group}
+func (s *comparison) try(ctx context.Context, v view) (Trial, error) {
+	t := Trial{Probe: v.Probe, EvidencePages: v.evidence, ActiveTokens: v.pageTokens(v.active, v.now), list: v.bookmarkList, group: v.group}
 	for _, page := range v.evicted {
 		t.BookmarkTokens += v.tokens[page-1]
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"dogear/internal/compare/probe"
+	"dogear/internal/compare/stats"
+	"dogear/internal/compare/verdict"
 	"dogear/internal/llm"
 )
 
@@ -19,7 +21,7 @@ type Report struct {
 	Seed   int64  `json:"seed"`
 	// Cells is in the order of the grid.
 	Cells []*Cell `json:"cells"`
-	Verdict
+	verdict.Verdict
 	// Misses are the worst of the best cell.
 	Misses  []Miss     `json:"misses"`
 	Answers *Answers   `json:"answers,omitzero"`
@@ -120,7 +122,7 @@ func (r *Report) Name(s Setting) string {
 type Cell struct {
 	Setting
 	Scores
-	Standing
+	verdict.Standing
 	Categories map[string]Scores `json:"categories"`
 	Tokens     Tokens            `json:"tokens"`
 	PageCount  int               `json:"page_count"`
@@ -137,16 +139,16 @@ type Cell struct {
 // Scores holds a cell's shares. One is nil where no probe bears on it.
 type Scores struct {
 	// Accuracy is the share of probes whose evidence was active or was recalled.
-	Accuracy *Estimate `json:"accuracy"`
+	Accuracy *stats.Estimate `json:"accuracy"`
 	// Hit1, Hit3 and Trigger are shares of the probes whose evidence was evicted.
-	Hit1    *Estimate `json:"hit@1"`
-	Hit3    *Estimate `json:"hit@3"`
-	Active  *Estimate `json:"active"`
-	Trigger *Estimate `json:"trigger_rate"`
+	Hit1    *stats.Estimate `json:"hit@1"`
+	Hit3    *stats.Estimate `json:"hit@3"`
+	Active  *stats.Estimate `json:"active"`
+	Trigger *stats.Estimate `json:"trigger_rate"`
 	// Precision is the share of recalls that brought evidence back.
-	Precision   *Estimate `json:"precision"`
-	Named       *Estimate `json:"named"`
-	AnswerNamed *Estimate `json:"answer_named"`
+	Precision   *stats.Estimate `json:"precision"`
+	Named       *stats.Estimate `json:"named"`
+	AnswerNamed *stats.Estimate `json:"answer_named"`
 }
 
 // Tokens holds means: Bookmark for one bookmark, and the others for one probe.

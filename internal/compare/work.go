@@ -21,7 +21,7 @@ func (w Work) Plus(v Work) Work {
 }
 
 // measured runs a step. Steps must not overlap, since they share the client's counters.
-func (s *study) measured(step func() error) (Work, error) {
+func (s *comparison) measured(step func() error) (Work, error) {
 	start, before := time.Now(), s.usage()
 	err := step()
 	after := s.usage()

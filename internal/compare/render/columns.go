@@ -7,14 +7,16 @@ import (
 	"slices"
 
 	"dogear/internal/compare"
-	"dogear/internal/paging"
+	"dogear/internal/compare/evict"
+	"dogear/internal/compare/stats"
+	"dogear/internal/compare/verdict"
 )
 
 // mostCategories bounds the columns of a table by category.
 const mostCategories = 10
 
 // measure gives the share that the report ranks by.
-func measure(r *compare.Report, s compare.Scores) *compare.Estimate {
+func measure(r *compare.Report, s compare.Scores) *stats.Estimate {
 	if r.Measure == compare.ByActive {
 		return s.Active
 	}
@@ -82,14 +84,14 @@ func setup(r *compare.Report) string {
 }
 
 func simulated(r *compare.Report) bool {
-	return slices.ContainsFunc(r.Cells, func(c *compare.Cell) bool { return slices.Contains(paging.Policies(), c.Eviction) })
+	return slices.ContainsFunc(r.Cells, func(c *compare.Cell) bool { return slices.Contains(evict.Policies(), c.Eviction) })
 }
 
-func cellStanding(c *compare.Cell) compare.Standing { return c.Standing }
+func cellStanding(c *compare.Cell) verdict.Standing { return c.Standing }
 
 func cellsTable(r *compare.Report) table {
 	type cell = *compare.Cell
-	share := func(name, help string, shown bool, of func(cell) *compare.Estimate) column[cell] {
+	share := func(name, help string, shown bool, of func(cell) *stats.Estimate) column[cell] {
 		return figure(name, help, func(c cell) value {
 			if !shown {
 				return value{}
@@ -101,13 +103,13 @@ func cellsTable(r *compare.Report) table {
 	return newTable(ranked(r), cellStanding, append(settingColumns(r),
 		figure(r.Measure, "Share of probes whose page was at hand, with its 95% interval.", func(c cell) value { return interval(measure(r, c.Scores), 1, 0, 100) }),
 		figure("vs best", gapHelp, func(c cell) value { return gap(c.Standing, 1) }),
-		share("active", "Share of probes whose page was still in the context.", reads && simulated(r), func(c cell) *compare.Estimate { return c.Active }),
-		share("hit@1", "The reader's first pick holds evidence, among probes whose page was evicted.", reads, func(c cell) *compare.Estimate { return c.Hit1 }),
-		share("hit@3", "One of its first three picks does.", reads, func(c cell) *compare.Estimate { return c.Hit3 }),
-		share("trigger", "The model called recall, among probes whose page was evicted.", true, func(c cell) *compare.Estimate { return c.Trigger }),
-		share("precision", "Share of recalls that brought evidence back.", r.Cells[0].Trigger != nil, func(c cell) *compare.Estimate { return c.Precision }),
-		share("named", "The page's bookmark names the fact's subject or its answer.", reads, func(c cell) *compare.Estimate { return c.Named }),
-		share("overlap", "Share of keywords that another bookmark of the conversation also has.", reads, func(c cell) *compare.Estimate { return &compare.Estimate{Value: c.Overlap} }),
+		share("active", "Share of probes whose page was still in the context.", reads && simulated(r), func(c cell) *stats.Estimate { return c.Active }),
+		share("hit@1", "The reader's first pick holds evidence, among probes whose page was evicted.", reads, func(c cell) *stats.Estimate { return c.Hit1 }),
+		share("hit@3", "One of its first three picks does.", reads, func(c cell) *stats.Estimate { return c.Hit3 }),
+		share("trigger", "The model called recall, among probes whose page was evicted.", true, func(c cell) *stats.Estimate { return c.Trigger }),
+		share("precision", "Share of recalls that brought evidence back.", r.Cells[0].Trigger != nil, func(c cell) *stats.Estimate { return c.Precision }),
+		share("named", "The page's bookmark names the fact's subject or its answer.", reads, func(c cell) *stats.Estimate { return c.Named }),
+		share("overlap", "Share of keywords that another bookmark of the conversation also has.", reads, func(c cell) *stats.Estimate { return &stats.Estimate{Value: c.Overlap} }),
 		figure("bookmark tokens", "Tokens of all bookmarks in the context, for one probe.", func(c cell) value { return fixed(c.Tokens.Bookmarks, 0) }),
 		figure("active tokens", "Tokens of the active pages, for one probe.", func(c cell) value { return unlessZero(c.Tokens.Active, 0) }),
 		figure("recalled tokens", "Tokens of the recalled pages, for one probe.", func(c cell) value { return fixed(c.Tokens.Recalled, 0) }),
@@ -155,7 +157,7 @@ func answersTable(a *compare.Answers) table {
 		}
 	}
 	rows := slices.SortedStableFunc(slices.Values(a.Rows), func(x, y method) int { return cmp.Compare(y.Score.Value, x.Score.Value) })
-	return newTable(rows, func(m method) compare.Standing { return m.Standing }, append(columns,
+	return newTable(rows, func(m method) verdict.Standing { return m.Standing }, append(columns,
 		figure("evidence shown", "Share of probes for which the model saw a turn with evidence.", func(m method) value { return point(m.Evidence, 1) }),
 		figure("tokens", "Tokens for one answer, over all its requests.", func(m method) value { return unlessZero(m.Tokens, 0) }),
 		figure("LLM cost", "To answer and to judge, at the price given.", func(m method) value { return unlessZero(m.Answering.Plus(m.Judging).Cost, 4) }),

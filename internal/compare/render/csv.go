@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"dogear/internal/compare"
+	"dogear/internal/compare/stats"
+	"dogear/internal/compare/verdict"
 )
 
 // sheet collects rows of named fields. Columns come in the order in which they are first set.
@@ -89,7 +91,7 @@ func (s *sheet) addMethod(m *compare.AnswerRow) {
 // inColumnName keeps a category called "low" from taking the place of an interval's bound.
 func inColumnName(category string) string { return "in_" + inert(category) }
 
-func (s *sheet) standing(standing compare.Standing) {
+func (s *sheet) standing(standing verdict.Standing) {
 	s.set("best", strconv.FormatBool(standing.Best))
 	if standing.Gap == nil {
 		s.estimate("gap_to_best", nil)
@@ -106,7 +108,7 @@ func (s *sheet) work(w compare.Work) {
 	s.set("llm_cost", fixed(w.Cost, 6).Text)
 }
 
-func (s *sheet) estimate(name string, e *compare.Estimate) {
+func (s *sheet) estimate(name string, e *stats.Estimate) {
 	for i, suffix := range []string{"", "_low", "_high"} {
 		if e == nil {
 			s.set(name+suffix, "")

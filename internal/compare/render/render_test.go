@@ -10,22 +10,24 @@ import (
 
 	"dogear/internal/compare"
 	"dogear/internal/compare/probe"
+	"dogear/internal/compare/stats"
+	"dogear/internal/compare/verdict"
 )
 
 // reportWith puts text in every place that the user's files or flags can reach.
 func reportWith(text string) *compare.Report {
-	share := &compare.Estimate{Value: 40, Low: 30, High: 50, N: 100}
+	share := &stats.Estimate{Value: 40, Low: 30, High: 50, N: 100}
 	scores := compare.Scores{Accuracy: share, Hit1: share, Hit3: share, Active: share}
 	r := &compare.Report{
 		Probes:  compare.Probes{Source: "file", File: text, Used: 100, Problems: []probe.Problem{{Place: text, Detail: text}}},
-		Verdict: compare.Verdict{Measure: compare.ByAccuracy, Summary: text},
+		Verdict: verdict.Verdict{Measure: compare.ByAccuracy, Summary: text},
 		Misses:  []compare.Miss{{Conversation: text, Question: text, Evidence: text, Right: text, Picked: text}},
-		Answers: &compare.Answers{Judges: []string{text, "other"}, Rows: []*compare.AnswerRow{{Bookmarks: text, Score: share, ByJudge: []*compare.Estimate{share, nil}}}},
+		Answers: &compare.Answers{Judges: []string{text, "other"}, Rows: []*compare.AnswerRow{{Bookmarks: text, Score: share, ByJudge: []*stats.Estimate{share, nil}}}},
 	}
 	for _, pages := range []string{"fixed:5", "fixed:10"} {
 		r.Cells = append(r.Cells, &compare.Cell{
 			Setting: compare.Setting{Strategy: text, Pages: pages, Eviction: "lru"}, Scores: scores,
-			Standing:   compare.Standing{Competes: true, Gap: &compare.Gap{Estimate: compare.Estimate{Value: -2.5}}},
+			Standing:   verdict.Standing{Competes: true, Gap: &stats.Gap{Estimate: stats.Estimate{Value: -2.5}}},
 			Categories: map[string]compare.Scores{text: scores, "other": scores},
 		})
 	}

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"dogear/internal/compare"
+	"dogear/internal/compare/stats"
+	"dogear/internal/compare/verdict"
 )
 
 // table is what the terminal and the page both show.
@@ -24,7 +25,7 @@ type heading struct {
 }
 
 type row struct {
-	compare.Standing
+	verdict.Standing
 	Values []value
 }
 
@@ -52,7 +53,7 @@ func figure[T any](name, help string, show func(T) value) column[T] {
 	return column[T]{heading{name, help, true}, show}
 }
 
-func newTable[T any](items []T, standing func(T) compare.Standing, columns []column[T]) table {
+func newTable[T any](items []T, standing func(T) verdict.Standing, columns []column[T]) table {
 	columns = slices.DeleteFunc(columns, func(c column[T]) bool {
 		return !slices.ContainsFunc(items, func(item T) bool { return c.show(item).Text != "" })
 	})
@@ -81,7 +82,7 @@ func unlessZero(x float64, decimals int) value {
 	return fixed(x, decimals)
 }
 
-func point(e *compare.Estimate, decimals int) value {
+func point(e *stats.Estimate, decimals int) value {
 	if e == nil {
 		return value{}
 	}
@@ -89,7 +90,7 @@ func point(e *compare.Estimate, decimals int) value {
 }
 
 // interval shows an estimate on a scale from bottom to top.
-func interval(e *compare.Estimate, decimals int, bottom, top float64) value {
+func interval(e *stats.Estimate, decimals int, bottom, top float64) value {
 	v := point(e, decimals)
 	if e != nil {
 		at := func(x float64) float64 { return 100 * (x - bottom) / (top - bottom) }
@@ -100,7 +101,7 @@ func interval(e *compare.Estimate, decimals int, bottom, top float64) value {
 
 const gapHelp = "Difference from the best row by a paired bootstrap. A star marks a real one."
 
-func gap(s compare.Standing, decimals int) value {
+func gap(s verdict.Standing, decimals int) value {
 	switch {
 	case s.Best:
 		return value{Text: "best "}
@@ -112,7 +113,7 @@ func gap(s compare.Standing, decimals int) value {
 	return value{Text: fmt.Sprintf("%+.*f ", decimals, s.Gap.Value)}
 }
 
-func valueOf(e *compare.Estimate) float64 {
+func valueOf(e *stats.Estimate) float64 {
 	if e == nil {
 		return 0
 	}

@@ -35,7 +35,7 @@ func Trials(w io.Writer, r *compare.Report) error {
 	}
 	for _, method := range r.Answers.Rows {
 		for _, trial := range method.Trials {
-			if err := json.MarshalEncode(enc, methodTrial{method.Method, method.Bookmarks, trial}); err != nil {
+			if err := json.MarshalEncode(enc, methodTrial{method.Method, method.Bookmarks, *trial}); err != nil {
 				return err
 			}
 		}

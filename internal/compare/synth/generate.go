@@ -48,12 +48,12 @@ func Generate(n int, shape Shape, seed int64) Corpus {
 
 // chat writes small talk. Each stretch on one topic is a sitting, a day after the one before.
 func (w writer) chat(length int, shape Shape) []ingest.Turn {
-	order := w.dice.Perm(len(w.Topics))
+	order := w.random.Perm(len(w.Topics))
 	day := time.Date(2025, time.January, 6, 9, 0, 0, 0, time.UTC)
 	var turns []ingest.Turn
 	for sitting := 0; len(turns) < length; sitting++ {
-		if shape == Revisiting && sitting >= 2 && w.dice.IntN(2) == 0 {
-			order[sitting] = order[w.dice.IntN(sitting-1)]
+		if shape == Revisiting && sitting >= 2 && w.random.IntN(2) == 0 {
+			order[sitting] = order[w.random.IntN(sitting-1)]
 		}
 		turns = append(turns, w.sitting(w.Topics[order[sitting]], day.AddDate(0, 0, sitting))...)
 	}
@@ -62,7 +62,7 @@ func (w writer) chat(length int, shape Shape) []ingest.Turn {
 
 func (w writer) sitting(t topic, start time.Time) (turns []ingest.Turn) {
 	exchanges := []exchange{oneOf(w, w.Openings)}
-	for _, i := range w.dice.Perm(len(w.Exchanges))[:w.between(6, 11)] {
+	for _, i := range w.random.Perm(len(w.Exchanges))[:w.between(6, 11)] {
 		exchanges = append(exchanges, w.Exchanges[i])
 	}
 	say := func(role ingest.Role, text string) {
@@ -70,7 +70,7 @@ func (w writer) sitting(t topic, start time.Time) (turns []ingest.Turn) {
 		turns = append(turns, ingest.Turn{Speaker: role.String(), Role: role, Text: text, Time: ingest.TimeOf(at)})
 	}
 	for _, e := range exchanges {
-		things := w.dice.Perm(len(t.Things))
+		things := w.random.Perm(len(t.Things))
 		chosen := map[string]string{"topic": t.Name, "a": t.Things[things[0]], "b": t.Things[things[1]]}
 		say(ingest.User, w.fill(e.User, chosen))
 		say(ingest.Assistant, w.fill(e.Assistant, chosen))
@@ -118,6 +118,6 @@ func (w writer) askAgain(facts []probe.Probe, turns int) (probes []probe.Probe) 
 
 func (w writer) shuffled(probes []probe.Probe) []probe.Probe {
 	probes = slices.Clone(probes)
-	w.dice.Shuffle(len(probes), func(i, j int) { probes[i], probes[j] = probes[j], probes[i] })
+	w.random.Shuffle(len(probes), func(i, j int) { probes[i], probes[j] = probes[j], probes[i] })
 	return probes
 }

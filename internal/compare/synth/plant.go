@@ -44,7 +44,7 @@ func Plant(conversations []ingest.Conversation, p Planting) Corpus {
 	}
 	var corpus Corpus
 	for round := range mostCopies {
-		for _, i := range w.dice.Perm(len(conversations)) {
+		for _, i := range w.random.Perm(len(conversations)) {
 			c := conversations[i]
 			if round > 0 {
 				c.ID = fmt.Sprint(c.ID, "#", round+1)
@@ -69,7 +69,7 @@ func (w writer) addCopy(corpus *Corpus, c ingest.Conversation, facts int, buried
 // spots chooses up to n turns, in order, each from another run of 20.
 func (w writer) spots(turns []ingest.Turn, n int, middle bool) []int {
 	var spots []int
-	for _, run := range w.dice.Perm((len(turns) + turnsPerFact - 1) / turnsPerFact) {
+	for _, run := range w.random.Perm((len(turns) + turnsPerFact - 1) / turnsPerFact) {
 		from, to := run*turnsPerFact, min((run+1)*turnsPerFact, len(turns))
 		if margin := (to - from) / 4; middle {
 			from, to = from+margin, to-margin
@@ -98,14 +98,14 @@ func (w writer) plant(c ingest.Conversation, spots []int, allLower bool) (probes
 	for _, turn := range c.Turns {
 		said.WriteString(strings.ToLower(turn.Text) + "\n")
 	}
-	kinds := w.dice.Perm(len(w.Kinds))
+	kinds := w.random.Perm(len(w.Kinds))
 	for i, at := range spots {
 		sentence, p, ok := w.freshFact(w.Kinds[kinds[i]], said.String(), probes)
 		if !ok {
 			continue
 		}
 		said.WriteString(strings.ToLower(sentence) + "\n")
-		if allLower || w.dice.IntN(2) == 0 {
+		if allLower || w.random.IntN(2) == 0 {
 			sentence = strings.ToLower(sentence)
 		}
 		c.Turns[at].Text += " " + sentence

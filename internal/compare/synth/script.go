@@ -65,10 +65,10 @@ func mustDecode[T any](name string, into *T) {
 	}
 }
 
-// writer draws from the script with its own dice.
+// writer draws from the script with its own random numbers.
 type writer struct {
 	*script
-	dice *rand.Rand
+	random *rand.Rand
 }
 
 func newWriter(seed int64) writer {
@@ -76,9 +76,9 @@ func newWriter(seed int64) writer {
 }
 
 // between draws a number from low to high, both included.
-func (w writer) between(low, high int) int { return low + w.dice.IntN(high-low+1) }
+func (w writer) between(low, high int) int { return low + w.random.IntN(high-low+1) }
 
-func oneOf[T any](w writer, items []T) T { return items[w.dice.IntN(len(items))] }
+func oneOf[T any](w writer, items []T) T { return items[w.random.IntN(len(items))] }
 
 // fill replaces each {slot}. A slot that chosen lacks is drawn and added, so that texts agree.
 func (w writer) fill(text string, chosen map[string]string) string {

@@ -1,4 +1,6 @@
-package compare
+// Package stats gives means and differences with 95% intervals that allow for probes which
+// succeed or fail together.
+package stats
 
 import (
 	"math"
@@ -26,31 +28,31 @@ type Estimate struct {
 	N int `json:"n"`
 }
 
-// observation is one probe's value. Probes that rest on the same turn share a group, since they
+// Observation is one probe's value. Probes that rest on the same turn share a group, since they
 // tend to succeed or fail together. Groups count from 0.
-type observation struct {
-	value float64
-	group int
+type Observation struct {
+	Value float64
+	Group int
 }
 
-// proportion estimates a mean of values from 0 to 1, in per cent. It is nil without observations.
-func proportion(observed []observation) *Estimate { return bounded(observed, 0, 100) }
+// Proportion estimates a mean of values from 0 to 1, in per cent. It is nil without observations.
+func Proportion(observed []Observation) *Estimate { return Bounded(observed, 0, 100) }
 
-// bounded maps a mean of values from 0 to 1 onto a scale, with Wilson's interval for as many
+// Bounded maps a mean of values from 0 to 1 onto a scale, with Wilson's interval for as many
 // trials as there are groups. Fractional values and larger groups only make that cautious.
-func bounded(observed []observation, bottom, top float64) *Estimate {
+func Bounded(observed []Observation, bottom, top float64) *Estimate {
 	if len(observed) == 0 {
 		return nil
 	}
 	sum, groups := 0.0, map[int]bool{}
 	for _, o := range observed {
-		sum += o.value
-		groups[o.group] = true
+		sum += o.Value
+		groups[o.Group] = true
 	}
 	p, n, z2 := sum/float64(len(observed)), float64(len(groups)), z95*z95
 	centre := (p + z2/(2*n)) / (1 + z2/n)
 	margin := z95 * math.Sqrt(max(0, p*(1-p))/n+z2/(4*n*n)) / (1 + z2/n)
-	scale := func(x float64) float64 { return rounded(bottom + min(1, max(0, x))*(top-bottom)) }
+	scale := func(x float64) float64 { return Round(bottom + min(1, max(0, x))*(top-bottom)) }
 	return &Estimate{Value: scale(p), Low: scale(centre - margin), High: scale(centre + margin), N: len(observed)}
 }
 
@@ -61,25 +63,25 @@ type Gap struct {
 	Real bool `json:"real"`
 }
 
-// pairedGap resamples the groups of paired differences. It is nil without observations.
-func pairedGap(differences []observation, seed int64) *Gap {
+// PairedGap resamples the groups of paired differences. It is nil without observations.
+func PairedGap(differences []Observation, seed int64) *Gap {
 	if len(differences) == 0 {
 		return nil
 	}
 	blocks, differing := pool(differences)
-	dice := rand.NewPCG(uint64(seed), 0)
+	random := rand.NewPCG(uint64(seed), 0)
 	means := make([]float64, bootstrapDraws)
 	for i := range means {
-		means[i] = resampledMean(blocks, dice)
+		means[i] = resampledMean(blocks, random)
 	}
 	slices.Sort(means)
 	var total block
 	for _, b := range blocks {
 		total.add(b)
 	}
-	low, high := rounded(means[bootstrapDraws/40]), rounded(means[bootstrapDraws-1-bootstrapDraws/40])
+	low, high := Round(means[bootstrapDraws/40]), Round(means[bootstrapDraws-1-bootstrapDraws/40])
 	return &Gap{
-		Estimate: Estimate{Value: rounded(total.sum / total.count), Low: low, High: high, N: len(differences)},
+		Estimate: Estimate{Value: Round(total.sum / total.count), Low: low, High: high, N: len(differences)},
 		Real:     differing >= fewestDiffering && (low > 0 || high < 0),
 	}
 }
@@ -90,35 +92,48 @@ type block struct{ sum, count float64 }
 func (b *block) add(other block) { b.sum, b.count = b.sum+other.sum, b.count+other.count }
 
 // pool sums the observations by group, and counts the groups in which any is not zero.
-func pool(observed []observation) (blocks []block, differing int) {
+func pool(observed []Observation) (blocks []block, differing int) {
 	blocks = make([]block, mostBlocks)
 	nonzero := map[int]bool{}
 	for _, o := range observed {
-		blocks[o.group%mostBlocks].add(block{o.value, 1})
-		if o.value != 0 {
-			nonzero[o.group] = true
+		blocks[o.Group%mostBlocks].add(block{o.Value, 1})
+		if o.Value != 0 {
+			nonzero[o.Group] = true
 		}
 	}
 	return slices.DeleteFunc(blocks, func(b block) bool { return b.count == 0 }), len(nonzero)
 }
 
-func resampledMean(blocks []block, dice *rand.PCG) float64 {
+func resampledMean(blocks []block, random *rand.PCG) float64 {
 	var drawn block
 	for range blocks {
 		// The high half of a product picks a block without a division.
-		drawn.add(blocks[(dice.Uint64()>>32)*uint64(len(blocks))>>32])
+		drawn.add(blocks[(random.Uint64()>>32)*uint64(len(blocks))>>32])
 	}
 	return drawn.sum / drawn.count
 }
 
-// rounded keeps two decimals, and no negative zero.
-func rounded(x float64) float64 { return math.Round(x*100)/100 + 0 }
+// Round keeps two decimals, and no negative zero.
+func Round(x float64) float64 { return math.Round(x*100)/100 + 0 }
 
-// mean averages value over items, and is zero for none.
-func mean[T any](items []T, value func(T) float64) float64 {
+// Mean averages value over items, and is zero for none.
+func Mean[T any](items []T, value func(T) float64) float64 {
 	sum := 0.0
 	for _, item := range items {
 		sum += value(item)
 	}
 	return sum / float64(max(1, len(items)))
+}
+
+// Kappa is one less the mean squared difference, over what that would be for independent judges.
+func Kappa(pairs [][2]float64) *float64 {
+	of := func(f func(x, y float64) float64) float64 {
+		return Mean(pairs, func(p [2]float64) float64 { return f(p[0], p[1]) })
+	}
+	byChance := of(func(x, y float64) float64 { return x*x + y*y }) -
+		2*of(func(x, _ float64) float64 { return x })*of(func(_, y float64) float64 { return y })
+	if byChance == 0 {
+		return nil
+	}
+	return new(Round(1 - of(func(x, y float64) float64 { return (x - y) * (x - y) })/byChance))
 }

@@ -1,4 +1,6 @@
-package compare
+// Package terms splits text for the lexical reader. It does not use internal/text, which the
+// strategies do: a measure that changed with what it measures would make old figures worthless.
+package terms
 
 import (
 	_ "embed"
@@ -10,9 +12,6 @@ import (
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
 )
-
-// The readers split text in their own fixed way and not with internal/text, which the strategies
-// use. A yardstick that changed with what it measures would make old figures worthless.
 
 //go:embed stopwords.txt
 var stopList string
@@ -29,16 +28,16 @@ var stopWords = sync.OnceValue(func() map[string]bool {
 	return stop
 })
 
-// terms gives the stems of the words of s that are not stop words, in order and with repeats.
-func terms(s string) []string {
-	return stemmed(slices.DeleteFunc(words(s), func(word string) bool { return stopWords()[word] }))
+// Of gives the stems of the words of s that are not stop words, in order and with repeats.
+func Of(s string) []string {
+	return Stem(slices.DeleteFunc(Words(s), func(word string) bool { return stopWords()[word] }))
 }
 
-// termSet gives the terms of s once each.
-func termSet(s string) []string { return slices.Compact(slices.Sorted(slices.Values(terms(s)))) }
+// Set gives the terms of s once each.
+func Set(s string) []string { return slices.Compact(slices.Sorted(slices.Values(Of(s)))) }
 
-// stemmed replaces each word with its English stem.
-func stemmed(words []string) []string {
+// Stem replaces each word with its English stem.
+func Stem(words []string) []string {
 	env := snowballstem.NewEnv("")
 	for i, word := range words {
 		env.SetCurrent(word)
@@ -48,8 +47,8 @@ func stemmed(words []string) []string {
 	return words
 }
 
-// words gives runs of letters and digits in lower case, and Chinese and Japanese as character pairs.
-func words(s string) (found []string) {
+// Words gives runs of letters and digits in lower case, and Chinese and Japanese as character pairs.
+func Words(s string) (found []string) {
 	for rest := []rune(strings.ToLower(s)); len(rest) > 0; {
 		class, n := classOf(rest[0]), 1
 		for n < len(rest) && classOf(rest[n]) == class {
@@ -84,4 +83,14 @@ func classOf(r rune) runeClass {
 		return spaced
 	}
 	return between
+}
+
+// Shared counts the wanted terms that a sorted set holds.
+func Shared(wanted, set []string) (n int) {
+	for _, term := range wanted {
+		if _, found := slices.BinarySearch(set, term); found {
+			n++
+		}
+	}
+	return n
 }

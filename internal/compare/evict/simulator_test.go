@@ -1,4 +1,4 @@
-package paging
+package evict
 
 import (
 	"slices"
@@ -9,11 +9,11 @@ import (
 	"dogear/internal/proptest"
 )
 
-// simStep is a probe that needs one page, asked when the newest page has begun.
-type simStep struct{ newest, page int }
+// request is a probe that needs one page, asked when the newest page has begun.
+type request struct{ newest, page int }
 
-// simMisses replays one conversation with a perfect reader.
-func simMisses(sim *Simulator, steps []simStep) (misses int) {
+// countMisses replays one conversation with a perfect reader.
+func countMisses(sim *Simulator, steps []request) (misses int) {
 	var future [][]int
 	for _, step := range steps {
 		future = append(future, []int{step.page})
@@ -29,11 +29,11 @@ func simMisses(sim *Simulator, steps []simStep) (misses int) {
 	return misses
 }
 
-func drawSimSteps(t *rapid.T, most int) []simStep {
-	steps, newest := make([]simStep, rapid.IntRange(0, most).Draw(t, "probes")), 1
+func drawSteps(t *rapid.T, most int) []request {
+	steps, newest := make([]request, rapid.IntRange(0, most).Draw(t, "probes")), 1
 	for i := range steps {
 		newest += rapid.SampledFrom([]int{0, 0, 0, 1, 2}).Draw(t, "arrivals")
-		steps[i] = simStep{newest, rapid.IntRange(1, newest).Draw(t, "page")}
+		steps[i] = request{newest, rapid.IntRange(1, newest).Draw(t, "page")}
 	}
 	return steps
 }
@@ -41,9 +41,9 @@ func drawSimSteps(t *rapid.T, most int) []simStep {
 func TestEachPolicyEvictsItsOwnPage(t *testing.T) {
 	// Before page 6 arrives, 1 came first, 2 was used longest ago, 3 least often, and 4 is needed last.
 	past, future := []int{2, 2, 3, 1, 1, 4, 4, 5, 5}, []int{1, 2, 3, 5, 4}
-	var steps []simStep
+	var steps []request
 	for _, page := range past {
-		steps = append(steps, simStep{5, page})
+		steps = append(steps, request{5, page})
 	}
 	var needs [][]int
 	for _, page := range slices.Concat(past, future) {
@@ -66,7 +66,7 @@ func TestEachPolicyEvictsItsOwnPage(t *testing.T) {
 func TestRecalledPageStaysOnlyWithKeep(t *testing.T) {
 	for keep, want := range map[bool]int{true: 1, false: 3} {
 		sim := NewSimulator(Simulation{Policy: "lru", Active: 2, Keep: keep})
-		if got := simMisses(sim, []simStep{{4, 1}, {4, 1}, {4, 1}, {4, 4}}); got != want {
+		if got := countMisses(sim, []request{{4, 1}, {4, 1}, {4, 1}, {4, 4}}); got != want {
 			t.Errorf("keep %v: %d misses, want %d", keep, got, want)
 		}
 	}
@@ -77,10 +77,10 @@ func TestContextHoldsTheNewestPageAndNoMoreThanItsSize(t *testing.T) {
 		s := Simulation{rapid.SampledFrom(Policies()).Draw(t, "policy"), rapid.IntRange(1, 4).Draw(t, "active"), rapid.Bool().Draw(t, "keep")}
 		sim := NewSimulator(s)
 		sim.Begin(nil)
-		for _, step := range drawSimSteps(t, 30) {
+		for _, step := range drawSteps(t, 30) {
 			sim.Advance(step.newest)
 			pages := rapid.SliceOfN(rapid.IntRange(1, step.newest), 0, 4)
-			sim.Serve(pages.Draw(t, "useful"), pages.Draw(t, "vain"))
+			sim.Serve(pages.Draw(t, "useful"), pages.Draw(t, "wasted"))
 			distinct := slices.Compact(slices.Sorted(slices.Values(sim.active)))
 			if len(distinct) != min(s.Active, step.newest) || len(distinct) != len(sim.active) || slices.Max(distinct) != step.newest {
 				t.Fatalf("at page %d the context holds %v", step.newest, sim.active)
@@ -91,10 +91,10 @@ func TestContextHoldsTheNewestPageAndNoMoreThanItsSize(t *testing.T) {
 
 func TestNoPolicyMissesLessThanBelady(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		steps, active := drawSimSteps(t, 60), rapid.IntRange(1, 6).Draw(t, "active")
-		bound := simMisses(NewSimulator(Simulation{Oracle, active, true}), steps)
+		steps, active := drawSteps(t, 60), rapid.IntRange(1, 6).Draw(t, "active")
+		bound := countMisses(NewSimulator(Simulation{Oracle, active, true}), steps)
 		for _, policy := range Policies() {
-			if got := simMisses(NewSimulator(Simulation{policy, active, true}), steps); got < bound {
+			if got := countMisses(NewSimulator(Simulation{policy, active, true}), steps); got < bound {
 				t.Fatalf("%s misses %d times and belady %d", policy, got, bound)
 			}
 		}
@@ -102,7 +102,7 @@ func TestNoPolicyMissesLessThanBelady(t *testing.T) {
 }
 
 // fewestMisses tries every choice of victim. held is the active pages.
-func fewestMisses(steps []simStep, held []int, newest, size int) int {
+func fewestMisses(steps []request, held []int, newest, size int) int {
 	if len(steps) == 0 {
 		return 0
 	}
@@ -127,8 +127,8 @@ func fewestMisses(steps []simStep, held []int, newest, size int) int {
 
 func TestBeladyMatchesExhaustiveSearch(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		steps, active := drawSimSteps(t, 8), rapid.IntRange(2, 3).Draw(t, "active")
-		if got, want := simMisses(NewSimulator(Simulation{Oracle, active, true}), steps), fewestMisses(steps, nil, 0, active); got != want {
+		steps, active := drawSteps(t, 8), rapid.IntRange(2, 3).Draw(t, "active")
+		if got, want := countMisses(NewSimulator(Simulation{Oracle, active, true}), steps), fewestMisses(steps, nil, 0, active); got != want {
 			t.Fatalf("belady misses %d times where %d is possible", got, want)
 		}
 	})

@@ -1,10 +1,8 @@
-package paging
+// Package evict simulates a context that holds a few pages, under a policy that says which page
+// leaves when another comes in. The newest page never leaves, and only the Oracle sees the future.
+package evict
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Simulation says how a simulated context holds pages.
 type Simulation struct {
@@ -14,17 +12,6 @@ type Simulation struct {
 	Active int
 	// Keep lets a recalled page stay, at the cost of another. Otherwise it leaves after its probe.
 	Keep bool
-}
-
-// Validate refuses an unknown policy, and a context with no room.
-func (s Simulation) Validate() error {
-	if !slices.Contains(Policies(), s.Policy) {
-		return fmt.Errorf("no eviction policy %q; choose from %s", s.Policy, strings.Join(Policies(), ", "))
-	}
-	if s.Active < 1 {
-		return fmt.Errorf("%d active pages leave no room for the conversation; give 1 or more", s.Active)
-	}
-	return nil
 }
 
 // Learns reports whether the policy carries what it has seen from one conversation to the next,
@@ -53,7 +40,7 @@ type Simulator struct {
 // pageUse is a page's past: how often it was used, and the clock and the probe count at the last time.
 type pageUse struct{ count, last, probe int }
 
-// NewSimulator takes a valid Simulation. Call Begin before each conversation.
+// NewSimulator takes a known policy and at least one active page. Call Begin before each conversation.
 func NewSimulator(s Simulation) *Simulator {
 	return &Simulator{Simulation: s, policy: newPolicy(s.Policy)}
 }
@@ -85,13 +72,13 @@ func (s *Simulator) Newest() int { return len(s.uses) - 1 }
 func (s *Simulator) Holds(page int) bool { return slices.Contains(s.active, page) }
 
 // Serve ends a probe. useful is the pages that it was answered from, whether active or recalled,
-// and vain those that were recalled for nothing. All must have begun.
-func (s *Simulator) Serve(useful, vain []int) {
+// and wasted those that were recalled for nothing. All must have begun.
+func (s *Simulator) Serve(useful, wasted []int) {
 	if learner, ok := s.policy.(policyLearner); ok {
 		learner.observe(s, useful)
 	}
 	s.probe++
-	pages := slices.Concat(useful, vain)
+	pages := slices.Concat(useful, wasted)
 	for _, page := range pages {
 		s.uses[page] = pageUse{count: s.uses[page].count + 1, last: s.tick(), probe: s.probe}
 	}

@@ -19,9 +19,9 @@ const ownPages = "own"
 
 const lineHint = `a line is {"conversation_id": "c7", "pages": [{"page": 1, "first_turn": 0, "turn_count": 20, "keywords": ["budget"]}]}`
 
-// readForeign makes a labelling of each of s.Bookmarks. One must cover every case, or its cells
+// readImported makes a labelling of each of s.Bookmarks. One must cover every case, or its cells
 // would be scored on other probes than the rest.
-func (s *study) readForeign() (all []*labelling, err error) {
+func (s *comparison) readImported() (all []*labelling, err error) {
 	for _, path := range s.Bookmarks {
 		entries, err := readEntries(path)
 		if err != nil {
@@ -29,11 +29,11 @@ func (s *study) readForeign() (all []*labelling, err error) {
 		}
 		l := &labelling{Setting: Setting{Strategy: path, Pages: ownPages}}
 		for i := range s.cases {
-			pages, err := foreignPages(s.cases[i].Conversation, entries[s.cases[i].ID], s.maskForModel(s.cases[i].Turns))
+			pages, err := importedPages(s.cases[i].Conversation, entries[s.cases[i].ID], s.maskForModel(s.cases[i].Turns))
 			if err != nil {
 				return nil, fmt.Errorf("%s: conversation %q: %w", path, s.cases[i].ID, err)
 			}
-			l.books = append(l.books, s.newBook(&s.cases[i], pages))
+			l.conversations = append(l.conversations, s.newPaged(&s.cases[i], pages))
 		}
 		all = append(all, l)
 	}
@@ -77,7 +77,7 @@ func archiveEntries(dir string) (map[string][]export.Entry, error) {
 	return entries, nil
 }
 
-func foreignPages(c ingest.Conversation, entries []export.Entry, mask func(string) string) (pages []export.Page, err error) {
+func importedPages(c ingest.Conversation, entries []export.Entry, mask func(string) string) (pages []export.Page, err error) {
 	if len(entries) == 0 {
 		return nil, errors.New("it has probes but no bookmarks; add them, or leave out its probes")
 	}
