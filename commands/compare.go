@@ -18,10 +18,11 @@ func compareCommand() *cli.Command {
 		Usage:     "measure strategies, page boundaries and eviction policies side by side",
 		ArgsUsage: "INPUT...",
 		Description: `Puts the same questions to every combination of the lists, and says how often the right page is found.
-Without --probes it plants facts in copies of your conversations and asks for those.
+Without --probes it asks for tickets by their titles, which it hides from the strategies. If too few
+have one, it plants facts in copies of your conversations; those cannot rank strategies.
 
 Examples:
-   dogear compare chats.jsonl --html report.html
+   dogear compare tickets.jsonl --group-by requester_id --html report.html
    dogear compare chats.jsonl --probes probes.jsonl --pages fixed:10,fixed:20 --eviction lru,adaptive
    dogear compare locomo10.json --preset bookmarks --model gpt-4o-mini --sample 200`,
 		Flags:  compareFlags(),

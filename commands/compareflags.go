@@ -34,8 +34,8 @@ func compareFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "bookmarks", Usage: "also score the bookmarks in this `FILE` or archive; may be repeated"},
 
 		&cli.StringFlag{Name: "probes", Category: probes, Usage: "read questions from `FILE`: JSON lines, or LoCoMo's own"},
-		&cli.StringFlag{Name: "questions", Category: probes, Usage: "make questions of this `KIND`: " + from(compare.QuestionKinds()), DefaultText: compare.QuestionKinds()[0]},
-		&cli.IntFlag{Name: "sample", Category: probes, Usage: "use at most `N` probes", DefaultText: "all of a file, 1000 planted, 100 by the LLM"},
+		&cli.StringFlag{Name: "questions", Category: probes, Usage: "make questions of this `KIND`: " + from(compare.QuestionKinds()), DefaultText: "titles if enough tickets have them, else planted"},
+		&cli.IntFlag{Name: "sample", Category: probes, Usage: "use at most `N` probes", DefaultText: "all of a file, 1000 titles or planted facts, 100 by the LLM"},
 		&cli.Int64Flag{Name: "seed", Category: probes, Usage: "`N` for every random choice"},
 
 		&cli.StringFlag{Name: "reader", Category: reading, Usage: "`NAME` of who picks pages: " + from(compare.Readers()), DefaultText: d.Reader},

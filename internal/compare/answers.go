@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"dogear/export"
@@ -47,6 +48,8 @@ type AnswerRow struct {
 	Answering Work           `json:"answering"`
 	Judging   Work           `json:"judging"`
 	Trials    []*AnswerTrial `json:"-"`
+
+	choices map[string]string
 }
 
 // String names the row.
@@ -66,18 +69,15 @@ type AnswerTrial struct {
 	question     question
 }
 
-func (s *comparison) runAnswers(ctx context.Context, labellings []*labelling) (*Answers, error) {
+func (s *comparison) runAnswers(ctx context.Context) (*Answers, error) {
 	answers := &Answers{Judges: s.Judges}
 	if len(answers.Judges) == 0 {
 		answers.Judges = []string{s.LLM.Client.Model()}
 	}
 	for _, name := range s.Methods {
 		m, done := lookUp(methodTable(), name), map[string]bool{}
-		for _, l := range labellings {
-			row := &AnswerRow{Method: name, Bookmarks: l.boundary(), Standing: verdict.Standing{Competes: true}}
-			if m.bookmarked {
-				row.Bookmarks = l.String()
-			}
+		for _, l := range s.labellings {
+			row := s.newAnswerRow(name, m, l)
 			if done[row.Bookmarks] {
 				continue
 			}
@@ -89,8 +89,20 @@ func (s *comparison) runAnswers(ctx context.Context, labellings []*labelling) (*
 		}
 	}
 	answers.Probes = len(answers.Rows[0].Trials)
-	answers.conclude(s.Seed)
+	s.concludeAnswers(answers)
 	return answers, nil
+}
+
+func (s *comparison) newAnswerRow(name string, m method, l *labelling) *AnswerRow {
+	row := &AnswerRow{Method: name, Bookmarks: l.boundary(), choices: l.choices()}
+	row.choices[variedMethod], row.Competes = name, true
+	if m.bookmarked {
+		row.Bookmarks, row.Competes = l.String(), l.Pages != ownPages || s.ranksImported()
+	} else {
+		delete(row.choices, verdict.Strategy)
+		delete(row.choices, variedBudget)
+	}
+	return row
 }
 
 func (s *comparison) runMethod(ctx context.Context, row *AnswerRow, m method, l *labelling, judges []string) (err error) {
@@ -159,34 +171,35 @@ func (r *AnswerRow) addUp(judges int) {
 func meanScore(trials []*AnswerTrial, scores func(*AnswerTrial) []int) *stats.Estimate {
 	var observed []stats.Observation
 	for _, t := range trials {
-		if o := t.observe(scores(t)); o != nil {
-			observed = append(observed, stats.Observation{Value: (o.Value - lowestScore) / (highestScore - lowestScore), Group: o.Group})
+		if score := meanGiven(scores(t)); !math.IsNaN(score) {
+			observed = append(observed, stats.Observation{Value: (score - lowestScore) / (highestScore - lowestScore), Group: t.question.group})
 		}
 	}
 	return stats.Bounded(observed, lowestScore, highestScore)
 }
 
-// observe gives the mean of the scores that were given, or nil.
-func (t *AnswerTrial) observe(scores []int) *stats.Observation {
+// meanGiven is the mean of the scores that were given, or NaN.
+func meanGiven(scores []int) float64 {
 	if scores = given(scores); len(scores) == 0 {
-		return nil
+		return math.NaN()
 	}
-	return &stats.Observation{Value: stats.Mean(scores, func(score int) float64 { return float64(score) }), Group: t.question.group}
+	return stats.Mean(scores, func(score int) float64 { return float64(score) })
 }
 
 func given(scores []int) []int {
 	return slices.DeleteFunc(slices.Clone(scores), func(score int) bool { return score == 0 })
 }
 
-func (a *Answers) conclude(seed int64) {
-	rows := make([]verdict.Row, len(a.Rows))
-	for i, row := range a.Rows {
-		rows[i] = verdict.Row{Standing: &row.Standing, Name: row.String()}
+func (s *comparison) concludeAnswers(a *Answers) {
+	table := s.newTable("score", verdict.Scale{Span: highestScore - lowestScore, Negligible: 0.1, Decimals: 2}, func(c testCase) []question { return c.questions })
+	for _, row := range a.Rows {
+		var scores []float64
 		for _, t := range row.Trials {
-			rows[i].Values = append(rows[i].Values, t.observe(t.Scores))
+			scores = append(scores, meanGiven(t.Scores))
 		}
+		table.Rows = append(table.Rows, verdict.Row{Standing: &row.Standing, Name: row.String(), Choices: row.choices, Values: scores, Tokens: row.Tokens})
 	}
-	a.Verdict = verdict.Decide(rows, "score", seed)
+	a.Verdict = table.Decide()
 	for second := range a.Judges {
 		for first := range second {
 			a.Agreement = append(a.Agreement, a.agreement(first, second))

@@ -19,16 +19,26 @@ import (
 // Where probes come from.
 const (
 	fileQuestions    = "file"
+	titleQuestions   = "titles"
 	plantedQuestions = "planted"
 	buriedQuestions  = "buried"
 	writtenQuestions = "llm"
 )
 
-// defaultWritten is the number of questions that a model writes when Options.Sample is zero.
-const defaultWritten = 100
+const (
+	// The most probes of each kind that are made when Options.Sample is zero.
+	defaultWritten = 100
+	defaultTitles  = 1000
+	// fewestTitles makes titles the default.
+	fewestTitles = 20
+	// titleLead turns a title into a question for a model, which need not recall for a bare heading.
+	titleLead = "What did we say in the earlier conversation about this? "
+)
 
 // QuestionKinds lists the ways to make probes.
-func QuestionKinds() []string { return []string{plantedQuestions, buriedQuestions, writtenQuestions} }
+func QuestionKinds() []string {
+	return []string{titleQuestions, plantedQuestions, buriedQuestions, writtenQuestions}
+}
 
 // testCase is a conversation with its probes.
 type testCase struct {
@@ -55,37 +65,50 @@ func (s *comparison) gatherProbes(ctx context.Context, conversations []ingest.Co
 	if len(conversations) == 0 {
 		return Probes{}, errors.New("the input holds no conversation")
 	}
-	summary := Probes{Source: cmp.Or(s.Questions, plantedQuestions), File: s.Probes}
-	var set probe.Set
-	var err error
-	switch {
-	case s.Probes != "":
-		summary.Source = fileQuestions
-		set, err = probe.Read(s.Probes)
-	case s.Questions == writtenQuestions:
-		set, err = s.writeQuestions(ctx, conversations, cmp.Or(s.Sample, defaultWritten))
-	default:
-		planted := synth.Plant(conversations, synth.Planting{Facts: cmp.Or(s.Sample, synth.DefaultFacts), Buried: s.Questions == buriedQuestions, Seed: s.Seed})
-		conversations, set.Probes = planted.Conversations, planted.Probes
-	}
+	set, conversations, err := s.makeProbes(ctx, conversations)
 	if err != nil {
-		return summary, err
+		return Probes{}, err
 	}
 	set = set.Resolve(conversations)
-	usable := slices.DeleteFunc(slices.Clone(set.Probes), func(p probe.Probe) bool { return !s.Answers && pageless(p) })
-	sample := s.sample(usable)
-	s.cases = s.newCases(conversations, sample)
-	summary.count(set, s.cases)
+	sample := s.sample(slices.DeleteFunc(slices.Clone(set.Probes), func(p probe.Probe) bool { return !s.Answers && pageless(p) }))
 	if len(sample) == 0 {
-		return summary, noProbes(set)
+		return Probes{}, s.noProbes(set)
 	}
+	s.cases = s.newCases(conversations, sample)
+	s.planted = slices.ContainsFunc(sample, func(p probe.Probe) bool { return p.Planted })
+	summary := Probes{Source: s.source, File: s.Probes}
+	summary.count(set, s.cases)
 	return summary, nil
+}
+
+// makeProbes chooses the source, and gives its probes with the conversations to ask them of.
+func (s *comparison) makeProbes(ctx context.Context, conversations []ingest.Conversation) (set probe.Set, asked []ingest.Conversation, err error) {
+	switch s.source = s.Questions; {
+	case s.Probes != "":
+		s.source = fileQuestions
+		set, err = probe.Read(s.Probes)
+		return set, conversations, err
+	case s.source == writtenQuestions:
+		set, err = s.writeQuestions(ctx, conversations, cmp.Or(s.Sample, defaultWritten))
+		return set, conversations, err
+	case s.source == "" || s.source == titleQuestions:
+		if set = probe.FromTitles(conversations); s.source == titleQuestions || len(set.Probes) >= fewestTitles {
+			s.source, s.Sample = titleQuestions, cmp.Or(s.Sample, defaultTitles)
+			return set, probe.HideTitles(conversations), nil
+		}
+		s.source, s.tooFewTitles = plantedQuestions, len(set.Probes)
+	}
+	planted := synth.Plant(conversations, synth.Planting{Facts: cmp.Or(s.Sample, synth.DefaultFacts), Buried: s.source == buriedQuestions, Seed: s.Seed})
+	return probe.Set{Probes: planted.Probes}, planted.Conversations, nil
 }
 
 // pageless probes can be answered, but have no right page to pick.
 func pageless(p probe.Probe) bool { return len(p.EvidenceTurns) == 0 }
 
-func noProbes(set probe.Set) error {
+func (s *comparison) noProbes(set probe.Set) error {
+	if s.source == titleQuestions {
+		return fmt.Errorf("no title can be asked (%d skipped): a history needs several tickets with titles of their own; try --group-by FIELD or --field title=PATH", len(set.Problems))
+	}
 	if len(set.Problems) == 0 {
 		return errors.New("there is no probe to ask; give some with --probes")
 	}
@@ -135,6 +158,9 @@ func (s *comparison) newCases(conversations []ingest.Conversation, probes []prob
 			mask := s.maskForModel(c.Turns)
 			for i, q := range questions {
 				questions[i].asked, questions[i].expected = mask(q.Question), mask(string(q.Answer))
+				if s.source == titleQuestions {
+					questions[i].asked = titleLead + questions[i].asked
+				}
 			}
 			cases = append(cases, newCase(c, questions))
 		}

@@ -14,9 +14,9 @@ const control = "control"
 
 // runCells tries each labelling in each format under each policy. The id format shows nothing of a
 // strategy, so it runs once for each boundary, as the control; a model reader always gets it.
-func (s *comparison) runCells(ctx context.Context, labellings []*labelling) (cells []*Cell, err error) {
+func (s *comparison) runCells(ctx context.Context) (cells []*Cell, err error) {
 	controlled := map[string]bool{}
-	for _, l := range labellings {
+	for _, l := range s.labellings {
 		formats := slices.DeleteFunc(slices.Clone(s.Formats), func(name string) bool { return name == idFormat })
 		if (s.Reader == modelReader || len(formats) < len(s.Formats)) && !controlled[l.boundary()] {
 			controlled[l.boundary()] = true

@@ -1,6 +1,6 @@
 // Package compare measures how well bookmarks lead a reader to the right page. It cuts, labels,
 // shows and recalls pages with the code that index and ask use, puts the same probes to every cell
-// of a grid, and names a winner only where a paired bootstrap finds a real difference.
+// of a grid, and recommends a setting only where a paired bootstrap finds a real difference.
 //
 // With an offline reader and offline strategies, everything but the times depends only on the
 // input, the options and the seed.
@@ -22,6 +22,12 @@ type comparison struct {
 	Options
 	common *bookmarkgen.Common
 	cases  []testCase
+	// source is that of Probes, and planted says that some probe is about a planted fact.
+	source  string
+	planted bool
+	// tooFewTitles counts the fair titles, if facts were planted for want of more.
+	tooFewTitles int
+	labellings   []*labelling
 	// firstFailure is the first request that failed by itself.
 	firstFailure atomic.Pointer[llm.Failure]
 }
@@ -34,15 +40,14 @@ func Run(ctx context.Context, conversations []ingest.Conversation, common *bookm
 	if report.Probes, err = s.gatherProbes(ctx, conversations); err != nil {
 		return nil, err
 	}
-	labellings, err := s.labelAll(ctx)
-	if err != nil {
+	if s.labellings, err = s.labelAll(ctx); err != nil {
 		return nil, err
 	}
-	if report.Cells, err = s.runCells(ctx, labellings); err != nil {
+	if report.Cells, err = s.runCells(ctx); err != nil {
 		return nil, err
 	}
 	if o.Answers {
-		if report.Answers, err = s.runAnswers(ctx, labellings); err != nil {
+		if report.Answers, err = s.runAnswers(ctx); err != nil {
 			return nil, err
 		}
 	}

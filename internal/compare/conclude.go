@@ -1,12 +1,12 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"dogear/bookmarkgen"
 	"dogear/internal/compare/evict"
-	"dogear/internal/compare/stats"
 	"dogear/internal/compare/verdict"
 )
 
@@ -16,37 +16,109 @@ const (
 	ByActive   = "active share"
 )
 
+// The things that a verdict is given on, beside the strategy.
+const (
+	variedPages    = "page boundary"
+	variedEviction = "eviction"
+	variedFormat   = "format"
+	variedBudget   = "budget"
+	variedMethod   = "method"
+)
+
+// manyConversations is enough to resample whole conversations in a comparison.
+const manyConversations = 20
+
 // conclude ranks the cells, and adds the misses and notes.
 func (s *comparison) conclude(r *Report) {
-	measure, value := ByAccuracy, func(t Trial) float64 { return t.Correct }
+	table := s.newTable(ByAccuracy, verdict.Scale{Span: 100, Negligible: 2, Decimals: 1}, func(c testCase) []question { return c.withEvidence })
+	value := func(t Trial) float64 { return t.Correct }
 	if s.Reader == perfectReader {
-		measure, value = ByActive, func(t Trial) float64 { return oneIf(t.Active) }
+		table.Measure, value = ByActive, func(t Trial) float64 { return oneIf(t.Active) }
 	}
-	rows := make([]verdict.Row, len(r.Cells))
-	for i, cell := range r.Cells {
+	for _, cell := range r.Cells {
 		cell.Competes = s.competes(cell.Setting) && len(cell.Trials) > 0
-		rows[i] = verdict.Row{Standing: &cell.Standing, Name: r.Name(cell.Setting)}
+		row := verdict.Row{Standing: &cell.Standing, Name: r.Name(cell.Setting), Choices: cell.choices(), Tokens: cell.Tokens.Total}
 		for _, t := range cell.Trials {
-			rows[i].Values = append(rows[i].Values, &stats.Observation{Value: 100 * value(t), Group: t.group})
+			row.Values = append(row.Values, 100*value(t))
 		}
+		table.Rows = append(table.Rows, row)
 	}
-	r.Verdict = verdict.Decide(rows, measure, s.Seed)
-	if best := slices.IndexFunc(r.Cells, func(c *Cell) bool { return c.Best }); best >= 0 {
-		r.Misses = worstMisses(r.Cells[best].Trials)
-	}
+	r.Verdict = table.Decide()
+	r.Misses = worstMisses(r.Featured().Trials)
 	if s.LLM.Client != nil {
 		r.LLM = new(s.usage())
 	}
-	r.Notes = s.notes(r)
+	r.Notes = slices.Concat(s.probeNotes(r), s.rankingNotes(), s.failureNotes(r))
 }
 
-// competes keeps out the oracle, and all formats but one unless a model reads. The control does
+// newTable prepares a comparison on the given questions of each case.
+func (s *comparison) newTable(measure string, scale verdict.Scale, asked func(testCase) []question) verdict.Table {
+	table := verdict.Table{
+		Varied:  []string{variedMethod, verdict.Strategy, variedPages, variedEviction, variedFormat, variedBudget},
+		Measure: measure, Scale: scale, Groups: s.groups(asked), Seed: s.Seed,
+	}
+	if s.planted {
+		table.Unfair = "planted facts cannot rank strategies"
+	}
+	return table
+}
+
+// groups says which probes count as one observation in a comparison. Those of one page share a
+// bookmark, and those of one conversation its style. So a group is a conversation if there are
+// many, and otherwise a page of the boundary that cuts the fewest.
+func (s *comparison) groups(asked func(testCase) []question) (groups []int) {
+	coarsest := slices.MinFunc(s.labellings, func(a, b *labelling) int { return cmp.Compare(a.pageCount(), b.pageCount()) })
+	numbers := map[[2]int]int{}
+	for i, c := range coarsest.conversations {
+		for _, q := range asked(*c.testCase) {
+			key := [2]int{i, 0}
+			if len(s.cases) < manyConversations && !pageless(q.Probe) {
+				key[1] = c.pageOf(q.EvidenceTurns[0])
+			}
+			if _, known := numbers[key]; !known {
+				numbers[key] = len(numbers)
+			}
+			groups = append(groups, numbers[key])
+		}
+	}
+	return groups
+}
+
+// choices leaves out what the control and imported bookmarks do not share with the rest of the
+// grid, so that every value of a thing is measured under the same other settings.
+func (s Setting) choices() map[string]string {
+	choices := map[string]string{verdict.Strategy: s.Strategy, variedEviction: s.Eviction}
+	if s.Strategy != control {
+		choices[variedFormat] = s.Format
+	}
+	if s.Budget != 0 {
+		choices[variedPages], choices[variedBudget] = s.Pages, fmt.Sprint(s.Budget, " tokens")
+	}
+	return choices
+}
+
+// competes keeps out the oracle, and what this reader or these probes cannot rank. The control does
 // compete under a model: bookmarks that do not beat bare page numbers have won nothing.
 func (s *comparison) competes(setting Setting) bool {
-	if setting.Eviction == evict.Oracle {
+	switch {
+	case setting.Eviction == evict.Oracle, setting.Pages == ownPages && !s.ranksImported():
+		return false
+	case s.Reader == lexicalReader && bookmarkgen.UsesLLM(setting.Strategy) && s.mixesStrategies():
 		return false
 	}
 	return s.Reader == modelReader || setting.Format == s.rankedFormat()
+}
+
+// ranksImported is false where imported bookmarks were made from another text than ours: with the
+// titles, or without the planted facts.
+func (s *comparison) ranksImported() bool {
+	return s.source == fileQuestions || s.source == writtenQuestions
+}
+
+// mixesStrategies reports whether LLM strategies stand beside offline ones.
+func (s *comparison) mixesStrategies() bool {
+	offline := slices.DeleteFunc(slices.Clone(s.Strategies), bookmarkgen.UsesLLM)
+	return len(offline) > 0 && len(offline) < len(s.Strategies)
 }
 
 // rankedFormat is keywords, or else the first format that shows any, or else the control's.
@@ -55,33 +127,4 @@ func (s *comparison) rankedFormat() string {
 		return keywordsFormat
 	}
 	return s.Formats[max(0, slices.IndexFunc(s.Formats, func(format string) bool { return format != idFormat }))]
-}
-
-func (s *comparison) notes(r *Report) (notes []string) {
-	note := func(applies bool, text string) {
-		if applies {
-			notes = append(notes, text)
-		}
-	}
-	lexical := s.Reader == lexicalReader
-	note(lexical, "The lexical reader matches stems, so it is a floor: it undervalues phrases and LLM keywords. Only --reader llm gives a trigger rate.")
-	note(lexical && slices.ContainsFunc(s.Strategies, bookmarkgen.UsesLLM), "Do not rank the LLM strategies by these figures; use --reader llm.")
-	note(s.Reader != modelReader && len(s.Formats) > 1, "Only --reader llm can rank formats, so one format competes and the others are shown for their tokens.")
-	note(s.Reader == modelReader, "The control shows page numbers alone. What it scores above chance, the model knew or guessed without bookmarks.")
-	note(slices.Contains(s.Evictions, evict.Oracle), "belady knows the coming probes, so it is a reference and does not compete.")
-	note(len(s.Pages)+len(s.Bookmarks) > 1, "Larger pages are easier to hit and cost more to read: weigh accuracy against tokens.")
-	note(r.Probes.Source == plantedQuestions || r.Probes.Source == buriedQuestions,
-		"Planted facts are in English and foreign to their chats, which makes them easier than real questions. --questions llm or --probes gives those.")
-	if single := singlePageShare(r.Cells[0].Trials); single >= 0.1 {
-		note(true, fmt.Sprintf("%.0f%% of the probes are in conversations of one page (%s), where no reader can pick wrongly.", 100*single, r.Cells[0].Pages))
-	}
-	note(slices.ContainsFunc(r.Cells, func(c *Cell) bool { return c.FallbackPages > 0 }), "Some pages got offline bookmarks in place of a model's: see fallback_pages in --json.")
-	if failure := s.firstFailure.Load(); failure != nil {
-		note(true, fmt.Sprintf("Some requests failed, and count as misses or as the lowest score. The first: %v.", failure))
-	}
-	return append(notes, r.Answers.notes(s.LLM.Client)...)
-}
-
-func singlePageShare(trials []Trial) float64 {
-	return stats.Mean(trials, func(t Trial) float64 { return oneIf(len(t.list.pages) == 1) })
 }

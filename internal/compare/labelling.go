@@ -134,6 +134,13 @@ func (s *comparison) label(ctx context.Context, l *labelling, jobs []bookmarkgen
 	return nil
 }
 
+func (l *labelling) pageCount() (n int) {
+	for _, c := range l.conversations {
+		n += len(c.pages)
+	}
+	return n
+}
+
 // overlap is the share of keywords, in per cent, that another bookmark of the conversation also has.
 func (l *labelling) overlap() float64 {
 	var shared, all int

@@ -30,7 +30,8 @@ type Options struct {
 	// Bookmarks names files or archives with another tool's pages and bookmarks.
 	Bookmarks []string
 
-	// Probes names a file. Without one, Questions says how to make probes.
+	// Probes names a file. Without one, Questions says how to make probes. Without
+	// either, they are titles if enough can be asked, and else planted facts.
 	Probes, Questions string
 	// Sample is the most probes to use. Zero means all of a file, or a default number of made ones.
 	Sample int

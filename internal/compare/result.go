@@ -22,12 +22,17 @@ type Report struct {
 	// Cells is in the order of the grid.
 	Cells []*Cell `json:"cells"`
 	verdict.Verdict
-	// Misses are the worst of the best cell.
+	// Misses are the worst of the Featured cell.
 	Misses  []Miss     `json:"misses"`
 	Answers *Answers   `json:"answers,omitzero"`
 	LLM     *llm.Usage `json:"llm,omitzero"`
 	// Notes say what to keep in mind when reading the figures.
 	Notes []string `json:"notes"`
+}
+
+// Featured is the best cell or, where none is ranked, the first.
+func (r *Report) Featured() *Cell {
+	return r.Cells[max(0, slices.IndexFunc(r.Cells, func(c *Cell) bool { return c.Best }))]
 }
 
 // Partial reports whether a probe was rejected, or a model failed on some request.
@@ -63,6 +68,7 @@ type Probes struct {
 func (p Probes) String() string {
 	origin := map[string]string{
 		fileQuestions:    "from " + p.File,
+		titleQuestions:   "from the titles of tickets",
 		plantedQuestions: "about facts planted in copies of your conversations",
 		buriedQuestions:  "about facts planted in copies of your conversations, in lower case and mid-page",
 		writtenQuestions: "written by the model from turns of your conversations",

@@ -26,6 +26,8 @@ type Probe struct {
 	// Subject is what the fact is about, in the words of its turn. With it, a report says how often
 	// a bookmark names the subject or the answer.
 	Subject string `json:"subject,omitempty"`
+	// Planted marks a question about a fact that synth put there, which cannot rank strategies.
+	Planted bool `json:"planted,omitzero"`
 
 	// Place is where the probe was read.
 	Place string `json:"-"`

@@ -20,7 +20,7 @@ func reportWith(text string) *compare.Report {
 	scores := compare.Scores{Accuracy: share, Hit1: share, Hit3: share, Active: share}
 	r := &compare.Report{
 		Probes:  compare.Probes{Source: "file", File: text, Used: 100, Problems: []probe.Problem{{Place: text, Detail: text}}},
-		Verdict: verdict.Verdict{Measure: compare.ByAccuracy, Summary: text},
+		Verdict: verdict.Verdict{Measure: compare.ByAccuracy, Findings: []verdict.Finding{{Varied: text, Text: text}}},
 		Misses:  []compare.Miss{{Conversation: text, Question: text, Evidence: text, Right: text, Picked: text}},
 		Answers: &compare.Answers{Judges: []string{text, "other"}, Rows: []*compare.AnswerRow{{Bookmarks: text, Score: share, ByJudge: []*stats.Estimate{share, nil}}}},
 	}
@@ -55,7 +55,7 @@ func TestMarkupStaysTextAndThePageLoadsNothing(t *testing.T) {
 			t.Errorf("<%s> loads something", node.Data)
 		}
 	}
-	if elements["script"]+elements["img"] > 0 || elements["circle"] != 2 || shown < 10 {
+	if elements["script"]+elements["img"] > 0 || elements["circle"] != 4 || shown < 10 {
 		t.Errorf("the page has %v, and shows the text %d times", elements, shown)
 	}
 	if strings.Contains(page.String(), "NaN") || strings.Contains(page.String(), "ZgotmplZ") {

@@ -11,9 +11,13 @@ import (
 	"dogear/internal/compare"
 )
 
-// The plot area of the scatter chart, in the units of its viewBox.
+// The scatter chart, in the units of its viewBox. It is drawn at two widths and the style sheet
+// shows one, since a chart that only shrank would have text too small to read.
 const (
-	plotLeft, plotRight = 56.0, 980.0
+	wideChart, narrowChart = 900.0, 330.0
+	plotLeft, rightMargin  = 42.0, 18.0
+	// tickRoom is the least distance between two ticks.
+	tickRoom            = 40.0
 	plotTop, plotBottom = 16.0, 340.0
 	// A label takes about this much room.
 	letterWidth, lineHeight = 6.4, 11.0
@@ -22,6 +26,9 @@ const (
 
 // scatter plots a cell's measure against the tokens that a probe costs.
 type scatter struct {
+	Class string
+	// Right is where the plot area ends.
+	Width, Right   float64
 	XTicks, YTicks []tick
 	Dots           []dot
 	// Frontier joins the cells that no cheaper one beats.
@@ -58,12 +65,12 @@ func (l label) span() (from, to float64) {
 	return l.X, l.X + width
 }
 
-func newScatter(r *compare.Report) scatter {
+func newScatter(r *compare.Report, class string, width float64) scatter {
 	cells := ranked(r)
 	series := seriesOf(r.Cells)
-	s := scatter{Legend: series.values(r.Cells)}
+	s := scatter{Class: class, Width: width, Right: width - rightMargin, Legend: series.values(r.Cells)}
 	var x, y func(float64) float64
-	x, s.XTicks = tokenAxis(cells)
+	x, s.XTicks = tokenAxis(cells, s.Right)
 	y, s.YTicks = shareAxis(r)
 	for _, c := range cells {
 		e := measure(r, c.Scores)
@@ -94,8 +101,8 @@ func seriesOf(cells []*compare.Cell) dimension {
 // axis runs from low to high in round steps, and maps onto from and to.
 func axis(low, high, from, to float64) (place func(float64) float64, ticks []tick) {
 	step := math.Pow(10, math.Floor(math.Log10(max(high-low, 5)/5)))
-	for _, factor := range []float64{2, 2.5, 2} {
-		if (high-low)/step > 8 {
+	for _, factor := range []float64{2, 2.5, 2, 2} {
+		if (high-low)/step > min(8, math.Abs(to-from)/tickRoom-2) {
 			step *= factor
 		}
 	}
@@ -109,9 +116,9 @@ func axis(low, high, from, to float64) (place func(float64) float64, ticks []tic
 }
 
 // tokenAxis starts at zero, so that a small difference in cost looks small.
-func tokenAxis(cells []*compare.Cell) (func(float64) float64, []tick) {
+func tokenAxis(cells []*compare.Cell, right float64) (func(float64) float64, []tick) {
 	dearest := slices.MaxFunc(cells, func(a, b *compare.Cell) int { return cmp.Compare(a.Tokens.Total, b.Tokens.Total) })
-	return axis(0, 1.05*dearest.Tokens.Total, plotLeft, plotRight)
+	return axis(0, 1.05*dearest.Tokens.Total, plotLeft, right)
 }
 
 func shareAxis(r *compare.Report) (func(float64) float64, []tick) {
@@ -137,7 +144,7 @@ func (s scatter) frontier() (indexes []int) {
 func (s scatter) place(i int, text string) {
 	d := s.Dots[i]
 	for _, l := range []label{{text, d.X - 10, d.Y, true}, {text, d.X + 10, d.Y, false}, {text, d.X - 4, d.Y - lineHeight - 2, true}} {
-		if from, to := l.span(); from >= plotLeft && to <= plotRight && !slices.ContainsFunc(s.Dots, l.covers) {
+		if from, to := l.span(); from >= plotLeft && to <= s.Width && !slices.ContainsFunc(s.Dots, l.covers) {
 			s.Dots[i].Label = &l
 			return
 		}

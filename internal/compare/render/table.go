@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/text"
 
 	"dogear/internal/compare/stats"
 	"dogear/internal/compare/verdict"
@@ -16,6 +19,26 @@ type table struct {
 	Caption string
 	Columns []heading
 	Rows    []row
+}
+
+// Width estimates the pixels that the page needs to show the table whole. With fewer, each row is a card.
+func (t table) Width() (pixels int) {
+	const letter, padding, barAndInterval = 8, 16, 140
+	for i, column := range t.Columns {
+		widest := 0
+		for word := range strings.FieldsSeq(column.Name) {
+			widest = max(widest, letter*text.StringWidth(word)*9/10)
+		}
+		for _, r := range t.Rows {
+			width := letter * text.StringWidth(r.Values[i].Text)
+			if r.Values[i].Bar != nil {
+				width += barAndInterval
+			}
+			widest = max(widest, width)
+		}
+		pixels += widest + padding
+	}
+	return pixels
 }
 
 type heading struct {

@@ -11,6 +11,7 @@ import (
 
 	"dogear/internal/compare"
 	"dogear/internal/compare/probe"
+	"dogear/internal/compare/verdict"
 )
 
 const (
@@ -23,18 +24,41 @@ const (
 func Text(r *compare.Report, plain func(string) string) string {
 	parts := []string{r.Probes.String() + "\n" + setup(r)}
 	if r.Probes.Used > 0 {
-		parts = append(parts, cellsTable(r).text(plain), r.Summary+"\nShares are in per cent and tokens are for one probe. A star marks a real difference.")
+		parts = append(parts, cellsTable(r).text(plain), strings.Join(append(verdictLines(r.Verdict), tableHelp(r)), "\n"))
 	}
 	if t := categoriesTable(r, terminalCategoryRows); len(t.Rows) > 0 {
 		parts = append(parts, "The "+r.Measure+" by category. "+t.Caption+"\n"+t.text(plain))
 	}
 	if a := r.Answers; a != nil {
-		parts = append(parts, fmt.Sprintf("Answers to %d probes, judged from 1 to 5\n", a.Probes)+answersTable(a).text(plain), strings.Join(append(agreementLines(a), a.Summary), "\n"))
+		parts = append(parts, fmt.Sprintf("Answers to %d probes, judged from 1 to 5\n", a.Probes)+answersTable(a).text(plain), strings.Join(append(agreementLines(a), verdictLines(a.Verdict)...), "\n"))
 	}
 	if lines := notes(r); len(lines) > 0 {
 		parts = append(parts, "- "+strings.Join(lines, "\n- "))
 	}
 	return plain(strings.Join(parts, "\n\n")) + "\n"
+}
+
+func verdictLines(v verdict.Verdict) (lines []string) {
+	for _, finding := range findings(v) {
+		lines = append(lines, finding.Text)
+	}
+	return lines
+}
+
+// findings gives the summary alone where nothing varied.
+func findings(v verdict.Verdict) []verdict.Finding {
+	if len(v.Findings) == 0 {
+		return []verdict.Finding{{Outcome: verdict.Withheld, Text: v.Summary}}
+	}
+	return v.Findings
+}
+
+func tableHelp(r *compare.Report) string {
+	const units = "Shares are in per cent, tokens are for one probe, and ranges are 95% intervals."
+	if !r.Featured().Best {
+		return units
+	}
+	return units + " A star marks a real difference from the best row."
 }
 
 func notes(r *compare.Report) []string {

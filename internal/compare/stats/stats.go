@@ -3,6 +3,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -28,8 +29,8 @@ type Estimate struct {
 	N int `json:"n"`
 }
 
-// Observation is one probe's value. Probes that rest on the same turn share a group, since they
-// tend to succeed or fail together. Groups count from 0.
+// Observation is one probe's value. Probes that tend to succeed or fail together share a group.
+// Groups count from 0.
 type Observation struct {
 	Value float64
 	Group int
@@ -56,34 +57,53 @@ func Bounded(observed []Observation, bottom, top float64) *Estimate {
 	return &Estimate{Value: scale(p), Low: scale(centre - margin), High: scale(centre + margin), N: len(observed)}
 }
 
-// Gap is how far a row is ahead of the best one, so usually below zero, by a paired bootstrap.
+// Gap is how far one row is ahead of another, by a paired bootstrap.
 type Gap struct {
 	Estimate
 	// Real is set when the interval leaves out zero.
 	Real bool `json:"real"`
 }
 
-// PairedGap resamples the groups of paired differences. It is nil without observations.
-func PairedGap(differences []Observation, seed int64) *Gap {
+// PairedGap resamples the groups of paired differences, none of which is larger than span.
+// It is nil without observations.
+func PairedGap(differences []Observation, span float64, seed int64) *Gap {
 	if len(differences) == 0 {
 		return nil
 	}
 	blocks, differing := pool(differences)
+	value := Mean(differences, func(o Observation) float64 { return o.Value })
+	low, high := -span, span
+	if len(blocks) >= fewestDiffering {
+		low, high = percentiles(blocks, seed)
+		widen := smallSampleFactor(float64(len(blocks)))
+		low, high = value+widen*(low-value), value+widen*(high-value)
+	}
+	if differing < fewestDiffering {
+		// By the rule of three, what n probes never showed may still happen to 3 in n.
+		unseen := 3 * span / float64(len(differences))
+		low, high = min(low, -unseen), max(high, unseen)
+	}
+	e := Estimate{Value: Round(value), Low: Round(max(low, -span)), High: Round(min(high, span)), N: len(differences)}
+	return &Gap{Estimate: e, Real: e.Low > 0 || e.High < 0}
+}
+
+// percentiles bounds the middle 95% of resampled means.
+func percentiles(blocks []block, seed int64) (low, high float64) {
 	random := rand.NewPCG(uint64(seed), 0)
 	means := make([]float64, bootstrapDraws)
 	for i := range means {
 		means[i] = resampledMean(blocks, random)
 	}
 	slices.Sort(means)
-	var total block
-	for _, b := range blocks {
-		total.add(b)
-	}
-	low, high := Round(means[bootstrapDraws/40]), Round(means[bootstrapDraws-1-bootstrapDraws/40])
-	return &Gap{
-		Estimate: Estimate{Value: Round(total.sum / total.count), Low: low, High: high, N: len(differences)},
-		Real:     differing >= fewestDiffering && (low > 0 || high < 0),
-	}
+	return means[bootstrapDraws/40], means[bootstrapDraws-1-bootstrapDraws/40]
+}
+
+// smallSampleFactor widens a bootstrap of n groups, which is too narrow when they are few, as
+// Student's interval widens the normal one. The series for t is good to 1% from six groups on.
+func smallSampleFactor(n float64) float64 {
+	const z2 = z95 * z95
+	df := n - 1
+	return (1 + (z2+1)/(4*df) + (5*z2*z2+16*z2+3)/(96*df*df)) * math.Sqrt(n/df)
 }
 
 // block is the unit that a bootstrap draws: one group or several.
@@ -91,12 +111,15 @@ type block struct{ sum, count float64 }
 
 func (b *block) add(other block) { b.sum, b.count = b.sum+other.sum, b.count+other.count }
 
-// pool sums the observations by group, and counts the groups in which any is not zero.
+// pool sums the observations by group, and counts the groups in which any is not zero. Groups are
+// dealt to blocks at random: dealt in order, a trend among them would make all blocks alike.
 func pool(observed []Observation) (blocks []block, differing int) {
 	blocks = make([]block, mostBlocks)
+	last := slices.MaxFunc(observed, func(a, b Observation) int { return cmp.Compare(a.Group, b.Group) })
+	place := rand.New(rand.NewPCG(0, 0)).Perm(last.Group + 1)
 	nonzero := map[int]bool{}
 	for _, o := range observed {
-		blocks[o.Group%mostBlocks].add(block{o.Value, 1})
+		blocks[place[o.Group]%mostBlocks].add(block{o.Value, 1})
 		if o.Value != 0 {
 			nonzero[o.Group] = true
 		}

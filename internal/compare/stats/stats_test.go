@@ -42,20 +42,47 @@ func TestRepeatingAProbeAddsNoCertainty(t *testing.T) {
 	if a, b := Proportion(once), Proportion(often); a.Low != b.Low || a.High != b.High {
 		t.Errorf("once %+v, repeated %+v", a, b)
 	}
-	if gap := PairedGap(often, 0); gap.Real {
+	if gap := PairedGap(often, 1, 0); gap.Real {
 		t.Errorf("three facts made a real gap: %+v", gap)
 	}
 }
 
 func TestGapMatchesTheNormalIntervalOnManyProbes(t *testing.T) {
 	observed := successes(900, 3000)
-	rand.New(rand.NewPCG(1, 1)).Shuffle(3000, func(i, j int) { observed[i].Group, observed[j].Group = observed[j].Group, observed[i].Group })
 	for i := range observed {
 		observed[i].Value *= 100
 	}
-	gap, margin := PairedGap(observed, 0), 100*z95*math.Sqrt(0.3*0.7/3000)
+	gap, margin := PairedGap(observed, 100, 0), 100*z95*math.Sqrt(0.3*0.7/3000)
 	if gap.Value != 30 || !gap.Real || math.Abs((gap.High-gap.Low)/2-margin) > 0.15*margin {
 		t.Errorf("got %+v, want 30 ± %.2f", gap, margin)
+	}
+}
+
+func TestFewGroupsStillCoverTheTruth(t *testing.T) {
+	const runs, groups, probes = 400, 8, 10
+	random, missed := rand.New(rand.NewPCG(3, 3)), 0
+	for range runs {
+		var observed []Observation
+		for group := range groups {
+			shared := 10 * random.NormFloat64()
+			for range probes {
+				observed = append(observed, Observation{shared + 10*random.NormFloat64(), group})
+			}
+		}
+		if PairedGap(observed, 100, 0).Real {
+			missed++
+		}
+	}
+	if missed < runs*2/100 || missed > runs*8/100 {
+		t.Errorf("%d of %d intervals leave out the true difference, want about 5%%", missed, runs)
+	}
+}
+
+func TestAgreementOnFewProbesProvesLittle(t *testing.T) {
+	for n, want := range map[int]float64{3: 100, 30: 10, 300: 1} {
+		if gap := PairedGap(successes(0, n), 100, 0); gap.Low != -want || gap.High != want {
+			t.Errorf("%d equal probes gave %+v", n, gap)
+		}
 	}
 }
 

@@ -125,7 +125,7 @@ func (w writer) freshFact(kind factKind, said string, earlier []probe.Probe) (se
 		words := oneOf(w, kind.Wordings)
 		sentence, p = w.fill(words.Say, chosen), probe.Probe{
 			Question: w.fill(words.Ask, chosen), Subject: w.fill(words.Subject, chosen),
-			Answer: probe.Text(chosen["value"]), Category: probe.Text(kind.Kind),
+			Answer: probe.Text(chosen["value"]), Category: probe.Text(kind.Kind), Planted: true,
 		}
 		if !mentions(said, p) && !slices.ContainsFunc(earlier, func(e probe.Probe) bool { return mentions(strings.ToLower(sentence), e) }) {
 			return sentence, p, true
