@@ -58,7 +58,7 @@ func (s *comparison) newTable(measure string, scale verdict.Scale, asked func(te
 		Measure: measure, Scale: scale, Groups: s.groups(asked), Seed: s.Seed,
 	}
 	if s.planted {
-		table.Unfair = "planted facts cannot rank strategies"
+		table.Unfair = "planted facts stand out more than real ones, so they cannot rank strategies"
 	}
 	return table
 }

@@ -18,9 +18,9 @@ const (
 	plotLeft, rightMargin  = 42.0, 18.0
 	// tickRoom is the least distance between two ticks.
 	tickRoom            = 40.0
-	plotTop, plotBottom = 16.0, 340.0
+	plotTop, plotBottom = 26.0, 340.0
 	// A label takes about this much room.
-	letterWidth, lineHeight = 6.4, 11.0
+	letterWidth, lineHeight = 6.4, 13.0
 	seriesColours           = 8
 )
 
@@ -90,6 +90,7 @@ func newScatter(r *compare.Report, class string, width float64) scatter {
 			s.place(i, r.Name(c.Setting))
 		}
 	}
+	slices.Reverse(s.Dots) // The best are drawn last, on top.
 	return s
 }
 

@@ -111,25 +111,29 @@ func (t Table) rivals(rows []Row) (rivals []rival) {
 }
 
 func (t Table) judge(f *Finding, best Row, rivals []rival) {
-	near, behind, level := []string{best.Name}, []string{}, true
+	near, behind := []string{best.Name}, []string{}
+	negligible, tied := true, true
 	for _, r := range rivals {
 		if r.lead.Low > 0 {
 			behind = append(behind, r.Name)
 		} else {
 			near = append(near, r.Name)
 		}
-		level = level && max(-r.lead.Low, r.lead.High) <= t.Scale.Negligible
+		negligible = negligible && max(-r.lead.Low, r.lead.High) <= t.Scale.Negligible
+		tied = tied && r.lead.Value == 0
 	}
 	next := rivals[max(0, slices.IndexFunc(rivals, func(r rival) bool { return r.lead.Low <= 0 }))]
-	f.Best, f.Next, f.Lead = best.Name, next.Name, next.lead
+	f.Outcome, f.Best, f.Next, f.Lead = Unclear, best.Name, next.Name, next.lead
+	subject := strings.ToUpper(f.Varied[:1]) + f.Varied[1:]
 	switch {
 	case len(near) == 1:
 		f.Outcome, f.Text = Ahead, fmt.Sprintf("Use %s: %s%s.", f.Best, t.describeLead(f), price(best, next.Row))
-	case level:
-		f.Outcome, f.Text = Level, fmt.Sprintf("%s makes no difference: %s are within %v points%s.",
-			strings.ToUpper(f.Varied[:1])+f.Varied[1:], list(slices.Concat(near, behind)), t.Scale.Negligible, f.condition())
+	case negligible:
+		f.Outcome, f.Text = Level, fmt.Sprintf("%s makes no difference: %s are within %v points%s.", subject, list(slices.Concat(near, behind)), t.Scale.Negligible, f.condition())
+	case tied:
+		f.Text = fmt.Sprintf("%s makes no difference on these probes: %s is %s.", subject, f.Best, t.describeLead(f))
 	default:
-		f.Outcome, f.Text = Unclear, fmt.Sprintf("These probes cannot separate %s: %s is %s.", list(near), f.Best, t.describeLead(f))
+		f.Text = fmt.Sprintf("These probes cannot separate %s: %s is %s.", list(near), f.Best, t.describeLead(f))
 		if len(behind) > 0 {
 			f.Text += fmt.Sprintf(" It is really ahead of %s.", list(behind))
 		}
@@ -137,8 +141,11 @@ func (t Table) judge(f *Finding, best Row, rivals []rival) {
 }
 
 func (t Table) describeLead(f *Finding) string {
-	d := t.Scale.Decimals
-	return fmt.Sprintf("%.*f points ahead of %s (%.*f to %.*f)%s", d, f.Lead.Value, f.Next, d, f.Lead.Low, d, f.Lead.High, f.condition())
+	decimals, lead := t.Scale.Decimals, "level with"
+	if f.Lead.Value != 0 {
+		lead = fmt.Sprintf("%.*f points ahead of", decimals, f.Lead.Value)
+	}
+	return fmt.Sprintf("%s %s (%.*f to %.*f)%s", lead, f.Next, decimals, f.Lead.Low, decimals, f.Lead.High, f.condition())
 }
 
 func (f *Finding) condition() string {

@@ -50,7 +50,7 @@ func TestOutcomes(t *testing.T) {
 	dear.Tokens = 900
 	for want, table := range map[string]Table{
 		`^These probes cannot separate a and b: a is 1.0 points ahead of b \(-.*\)\. It is really ahead of c\.$`: tableOf(1000, rowOf("c", "", 0, 100), rowOf("b", "", 300, 790), rowOf("a", "", 0, 500)),
-		`^These probes cannot separate a and b: a is 0.0 points ahead of b \(-30.0 to 30.0\)\.$`:                 tableOf(10, rowOf("a", "", 0, 5), rowOf("b", "", 0, 5)),
+		`^Strategy makes no difference on these probes: a is level with b \(-30.0 to 30.0\)\.$`:                  tableOf(10, rowOf("a", "", 0, 5), rowOf("b", "", 0, 5)),
 		`^Use a: .*, but a probe takes 900 tokens instead of 0\.$`:                                               tableOf(1000, dear, rowOf("b", "", 0, 500)),
 		`^No verdict on eviction`: tableOf(1000, rowOf("a", "lru", 0, 5), rowOf("a", "belady", 0, 500)),
 		`nothing to compare`:      tableOf(1000, rowOf("a", "lru", 0, 5)),

@@ -13,7 +13,8 @@ const expected = {
 function cutOff() {
   const hidden = (element) => {
     const box = element.getBoundingClientRect();
-    const frame = element.closest(".scroll, figure").getBoundingClientRect();
+    const frame = element.closest(".scroll, svg").getBoundingClientRect();
+    if (!element.matches("td") && box.top < frame.top) return true;
     return box.left < frame.left || box.right > Math.min(frame.right, innerWidth) || (element.matches("td") && element.scrollWidth > element.clientWidth + 1);
   };
   const shown = [...document.querySelectorAll("td, circle, svg text")].filter((element) => element.getBoundingClientRect().width > 0);
