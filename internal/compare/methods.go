@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dogear/export"
+	"dogear/internal/compare/terms"
 	"dogear/internal/llmlabel"
 	"dogear/internal/paging"
 	"dogear/internal/paging/prompt"
@@ -61,7 +62,7 @@ func methodTable() []entry[method] {
 // Methods lists the ways to answer: no context at all, the paper's six, and guided recall.
 func Methods() []string { return namesOf(methodTable()) }
 
-func (s *study) pastOf(b *book, q question) past {
+func (s *comparison) pastOf(b *pagedConversation, q question) past {
 	now := q.AskedAt(len(b.Turns))
 	before := b.tokensBefore()
 	room := int(promptShare * float64(cmp.Or(s.LLM.Context, llmlabel.DefaultContext)))
@@ -101,7 +102,7 @@ func (p past) mostOverlap() []export.Page {
 		for _, turn := range page.Turns {
 			said.WriteString(turn.Text + "\n")
 		}
-		overlap[page.Number] = shared(p.terms, termSet(said.String()))
+		overlap[page.Number] = terms.Shared(p.terms, terms.Set(said.String()))
 	}
 	slices.SortFunc(pages, func(a, b export.Page) int {
 		return cmp.Or(cmp.Compare(overlap[b.Number], overlap[a.Number]), cmp.Compare(b.Number, a.Number))
