@@ -1,60 +1,37 @@
 package ingest
 
-import "strings"
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strings"
 
-// chunkBytes is about how much input a chunk holds.
-const chunkBytes = 1 << 20
+	"github.com/cespare/xxhash/v2"
+
+	"dogear/ingest/internal/container"
+	"dogear/ingest/internal/value"
+	"dogear/ingest/source"
+)
 
 // Chunk is a run of the input that has been read but not parsed.
 type Chunk struct {
-	input *Input
 	parts []part
 	size  int
 	bytes int64
+	// sampled is set if the line numbers are not true.
+	sampled bool
 }
 
-// part is a run of records from one file, or the news that the file cannot be read.
 type part struct {
-	file   *file
-	pieces []piece
-	table  *table       // the header of a CSV file
-	rows   *parquetRows // in place of pieces
-	// converted is set if the text came through a decoder, which writes U+FFFD for invalid bytes.
-	converted bool
-	// problem follows the records. skipped, if set, is why the file is passed over.
-	problem *Reject
-	skipped string
+	container.Part
+	file    *file
 	sharing sharing
-	// size is the bytes held, and reached is how far into the stored file reading has come.
-	size    int
-	reached int64
 }
 
-// piece is the text of one record.
-type piece struct {
-	text string
-	line int64
-	// key is set for a member of a large JSON object.
-	key     string
-	problem *Reject
-	list    int32
-	among   company
-}
-
-// company is what the other values are, among which a piece stood.
-type company uint8
-
-const (
-	amongRecords company = iota
-	amongKeyed           // conversations under their ids
-	amongOthers          // anything: only chat counts
-)
-
-func (c *Chunk) add(p part, progress int64) {
+func (c *Chunk) add(p part) {
 	const fileCost = 512 // Without it, a chunk could hold any number of empty files.
-	c.parts = append(c.parts, p)
-	c.size += p.size + fileCost
-	c.bytes += progress
+	c.parts, c.size = append(c.parts, p), c.size+p.Size+fileCost
 }
 
 // continuesIn reports whether the chunk ends in the middle of a file that is one conversation.
@@ -64,64 +41,212 @@ func (c *Chunk) continuesIn(f *file) bool {
 
 // Parse reads the chunk's records. It may run for many chunks at once.
 func (c Chunk) Parse() Batch {
-	p := c.input.newParser()
-	defer c.input.release(p)
-	p.batch.Records = make([]Record, 0, c.recordCount())
+	p := &parser{scanner: scanner{builder: new(value.Builder)}, sampled: c.sampled}
+	p.emit, p.batch.Bytes = p.add, c.bytes
 	for i := range c.parts {
 		p.readPart(&c.parts[i])
 	}
 	p.finishLoose()
-	for reason, n := range p.total {
-		p.countSkipped(skip(reason).String(), n)
+	for reason, n := range p.skips {
+		p.batch.skip(source.Skip(reason).String(), n)
 	}
-	compact(p.batch.Records, c.size)
-	p.batch.Bytes = c.bytes
+	// Holding the records must not hold a chunk that is mostly other data, such as images.
+	if p.textBytes < c.size/8 {
+		copyStrings(p.batch.Records)
+	}
 	return p.batch
 }
 
-func (c Chunk) recordCount() (count int) {
-	for i := range c.parts {
-		if count += len(c.parts[i].pieces); c.parts[i].rows != nil {
-			count += c.parts[i].rows.count
-		}
+func (b *Batch) skip(reason string, n int) {
+	if n > 0 && b.Skipped == nil {
+		b.Skipped = map[string]int{}
 	}
-	return min(count, 1<<15)
-}
-
-// compact copies the records' strings out of a chunk that is mostly other data, such as images,
-// so that holding the records does not hold the chunk.
-func compact(records []Record, chunkSize int) {
-	if stringBytes(records) < chunkSize/8 {
-		copyStrings(records)
+	if n > 0 {
+		b.Skipped[reason] += n
 	}
-}
-
-func stringBytes(records []Record) int {
-	size := 0
-	for i := range records {
-		size += len(records[i].ID) + len(records[i].Title)
-		for j := range records[i].Turns {
-			turn := &records[i].Turns[j]
-			size += len(turn.Speaker) + len(turn.Text) + len(turn.ID)
-		}
-	}
-	return size
 }
 
 func copyStrings(records []Record) {
-	var kept strings.Builder
-	kept.Grow(stringBytes(records))
-	move := func(strs ...*string) {
-		for _, s := range strs {
-			kept.WriteString(*s)
-			*s = kept.String()[kept.Len()-len(*s):]
-		}
-	}
 	for i := range records {
-		move(&records[i].ID, &records[i].Title)
-		for j := range records[i].Turns {
-			turn := &records[i].Turns[j]
-			move(&turn.Speaker, &turn.Text, &turn.ID)
+		r := &records[i]
+		r.ID = strings.Clone(r.ID)
+		for _, turns := range [][]Turn{r.Turns, r.Notes} {
+			for j, turn := range turns {
+				turns[j].Speaker, turns[j].Text, turns[j].ID = strings.Clone(turn.Speaker), strings.Clone(turn.Text), strings.Clone(turn.ID)
+			}
 		}
 	}
+}
+
+// parser turns parts into a Batch.
+type parser struct {
+	scanner
+	*part
+	batch     Batch
+	skips     source.Skips
+	textBytes int
+	sampled   bool
+	// described is set once the part has shown its shape, and suspect once it has given cause to ask whether its file is refused.
+	described, suspect bool
+	// loose gathers the messages of a file that is one conversation, or of one of its several arrays.
+	loose      source.Record
+	looseFacts facts
+	looseList  int32
+	several    bool
+}
+
+func (p *parser) readPart(next *part) {
+	if f := next.file; p.part == nil || f != p.file {
+		p.finishLoose()
+		p.reader, p.several = f.input.rules.sources.NewReader(f, p.emit), false
+	}
+	p.part, p.described, p.suspect = next, p.sampled, false
+	before, skips, problem := p.batch, p.skips, next.Problem
+	p.batch.Records = slices.Grow(p.batch.Records, min(next.Count(), 1<<15))
+	p.scan(&next.Part)
+	if next.Count() > 0 && (p.suspect || p.reader.Unmatched() != "") && p.file.refusal() != nil {
+		p.batch, p.skips, p.loose, problem = before, skips, source.Record{}, p.file.refusal()
+	}
+	if problem != nil {
+		p.reject("", problem.Line, problem)
+	}
+	if next.Skipped != "" && p.owns("") {
+		p.batch.skip(next.Skipped, 1)
+		p.batch.SkippedFiles = append(p.batch.SkippedFiles, p.file.Path)
+	}
+}
+
+// owns reports whether this shard accounts for a record. Those without an id fall to the first.
+func (p *parser) owns(id string) bool {
+	shard := p.file.input.rules.Shard
+	return p.sharing != byID || id == "" && shard.Index == 0 || id != "" && shard.Owns(id)
+}
+
+func (p *parser) reject(id string, line int64, problem *value.Problem) {
+	if p.owns(id) {
+		p.batch.Read++
+		p.batch.Rejects = append(p.batch.Rejects, Reject{Place{p.file.Path, line}, problem.Reason, problem.Detail})
+	}
+}
+
+func (p *parser) add(r *source.Record) {
+	line := p.item.Line
+	if r.Value != nil {
+		line += int64(r.Value.Line)
+	}
+	p.file.place(r)
+	p.suspect = p.suspect || r.Spare || r.Problem != nil
+	found := p.file.input.factsOf(r)
+	if !p.described && len(r.Messages) > 0 {
+		p.described = true
+		p.file.describe(r, line)
+	}
+	switch {
+	case r.Kind == source.Row && p.sharing == byPosition:
+		p.reject(r.ID, line, value.Problemf("row among conversations",
+			"under --shard, a message a row cannot stand amid whole conversations; put the rows in a file of their own"))
+	case r.Problem != nil:
+		p.reject(r.ID, line, r.Problem)
+	case r.Kind == source.Loose:
+		p.addLoose(r, found)
+	default:
+		p.keep(r, found, line)
+	}
+}
+
+func (p *parser) addLoose(r *source.Record, found facts) {
+	l := &p.loose
+	if l.Kind != source.Nothing && p.looseList != p.item.List {
+		p.several = true
+		p.finishLoose()
+	}
+	l.Kind, l.ID, l.Title, p.looseList = source.Whole, cmp.Or(l.ID, r.ID), cmp.Or(l.Title, r.Title), p.item.List
+	l.Messages, l.Notes = append(l.Messages, r.Messages...), append(l.Notes, r.Notes...)
+	addSkips(&l.Skips, &r.Skips)
+	for i, values := range p.looseFacts {
+		if values != nil {
+			found[i] = values
+		}
+	}
+	p.looseFacts = found
+}
+
+func (p *parser) finishLoose() {
+	r, found := p.loose, p.looseFacts
+	p.loose, p.looseFacts = source.Record{}, nil
+	if r.Kind == source.Nothing {
+		return
+	}
+	if source.InOrder(r.Messages); !p.several {
+		r.ID = cmp.Or(r.ID, p.file.ID)
+	}
+	if doubt := p.file.head().doubt; doubt != nil {
+		p.reject(r.ID, 0, doubt)
+	} else {
+		p.keep(&r, found, 0)
+	}
+}
+
+func addSkips(total, more *source.Skips) {
+	for reason, n := range more {
+		total[reason] += n
+	}
+}
+
+// keep counts a record, and adds it to the batch unless it has nothing to say.
+func (p *parser) keep(r *source.Record, found facts, line int64) {
+	p.file.settleSystem(r)
+	if r.Kind == source.Row && r.OwnID == r.ID && p.file.head().messageIDsRepeat {
+		clearIDs(r, r.ID)
+	}
+	record := Record{ID: r.ID, Title: strings.Clone(r.Title), Row: r.Kind == source.Row, Turns: p.turns(r.Messages), Notes: p.turns(r.Notes), Place: Place{p.file.Path, line}}
+	if record.ID == "" && len(r.Messages) > 0 {
+		record.ID = contentID(record.Turns)
+	} else if record.ID == "" && len(r.Notes) > 0 {
+		record.ID = contentID(record.Notes)
+	}
+	switch {
+	case len(r.Messages)+len(r.Notes) > 0 && !p.file.input.apply(found, &record):
+		record, r.Skips = Record{ID: record.ID, Row: true, Notes: record.Notes, Place: record.Place}, source.Skips{source.Unmatched: 1}
+	case len(r.Messages) == 0 && r.Kind == source.Whole:
+		r.Skips[source.EmptyConversation]++
+	}
+	mine := p.owns(record.ID)
+	if len(record.Turns)+len(record.Notes) > 0 && (mine || p.file.input.rules.GroupBy != "") {
+		p.batch.Records = append(p.batch.Records, record)
+	}
+	if mine {
+		p.batch.Read++
+		addSkips(&p.skips, &r.Skips)
+	}
+}
+
+func (p *parser) turns(messages []source.Message) []Turn {
+	if len(messages) == 0 {
+		return nil
+	}
+	roles, turns := [...]Role{source.User: User, source.Assistant: Assistant, source.Tool: Tool, source.System: Unknown}, make([]Turn, len(messages))
+	for i := range messages {
+		m := &messages[i]
+		turns[i] = Turn{Speaker: m.Speaker, Role: roles[m.Role], Text: m.Text, Time: Time(m.Time), ID: m.ID}
+		p.textBytes += len(m.Speaker) + len(m.Text) + len(m.ID)
+	}
+	return turns
+}
+
+// contentID names a conversation that has no id.
+func contentID(turns []Turn) string {
+	var digest xxhash.Digest
+	digest.Reset()
+	var head [16]byte
+	for i := range turns {
+		turn := &turns[i]
+		binary.LittleEndian.PutUint32(head[0:], uint32(len(turn.Speaker)))
+		binary.LittleEndian.PutUint32(head[4:], uint32(len(turn.Text)))
+		binary.LittleEndian.PutUint64(head[8:], uint64(turn.Time))
+		_, _ = digest.Write(head[:]) // A hash never fails.
+		_, _ = digest.WriteString(turn.Speaker)
+		_, _ = digest.WriteString(turn.Text)
+	}
+	return fmt.Sprintf("%016x", digest.Sum64())
 }

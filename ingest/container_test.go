@@ -214,7 +214,7 @@ func TestDamagedFilesAreReported(t *testing.T) {
 	for _, name := range []string{"a.jsonl.gz", "a.jsonl.zst", "a.parquet", "a.zip"} {
 		inFolder(t, map[string]string{name: files[name][:len(files[name])*2/3]})
 		b := readAll(t, Options{}, name)
-		if len(b.Rejects) != 1 || b.Rejects[0].Reason != damagedFile || name == "a.jsonl.gz" && len(b.Records) < 100 {
+		if len(b.Rejects) != 1 || b.Rejects[0].Reason != "damaged file" || name == "a.jsonl.gz" && len(b.Records) < 100 {
 			t.Errorf("%s gives %d records and %v", name, len(b.Records), b.Rejects)
 		}
 	}

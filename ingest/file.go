@@ -1,40 +1,31 @@
 package ingest
 
 import (
-	"archive/zip"
-	"bytes"
-	"io"
-	"os"
+	"path"
+	"path/filepath"
+	"strconv"
 	"sync"
+	"sync/atomic"
+
+	"dogear/ingest/internal/container"
+	"dogear/ingest/internal/value"
+	"dogear/ingest/source"
 )
 
-// file is one file of the input, or one member of a zip file.
+// file is one file of the input, and the source.File of its records. What holds for all of it is learnt
+// from the file itself, on first need, so every worker and every shard comes to the same view.
 type file struct {
+	*container.File
 	input *Input
-	// name is the path as the user would write it, and id the path below the input.
-	name, id string
-	// partition holds the columns that stand in the names of the folders below the input.
-	partition []node
-	// named is set if the user named this very file.
-	named bool
-	// The bytes are at path, in member or in copied.
-	path   string
-	member *zip.File
-	copied stored
 	// start is the offset of the file when all are laid end to end.
-	start, size int64
-	// skipped or problem is set for a file that is not opened at all.
-	skipped string
-	problem *Reject
+	start     int64
+	companion bool
+	shape     atomic.Pointer[sighting]
 
-	container string
-	sighting  *sighting
-
-	// What is learnt of the whole file, each part on first need.
 	learntHead      lazy[*head]
 	learntDates     lazy[dateEvidence]
 	learntAnswering lazy[answering]
-	unpackedCopy    lazy[spooled]
+	learntIndex     lazy[map[string]string]
 }
 
 type lazy[T any] struct {
@@ -47,101 +38,125 @@ func (l *lazy[T]) get(learn func() T) T {
 	return l.value
 }
 
-func (f *file) head() *head { return f.learntHead.get(f.learnHead) }
+func (f *file) Name() string { return path.Clean(filepath.ToSlash(f.Path)) }
 
-func (f *file) dates() dateEvidence { return f.learntDates.get(f.learnDates) }
+func (f *file) Usual() (map[string]bool, bool) { return f.head().usual, f.head().singles > 0 }
 
-func (f *file) answering() answering { return f.learntAnswering.get(f.learnAnswering) }
-
-// weight is the file's share of Input.Size. It is never zero, so every file falls to some shard.
-func (f *file) weight() int64 { return max(f.size, 1) }
-
-// stored is bytes that can be read at any offset.
-type stored interface {
-	io.ReaderAt
-	Size() int64
-}
-
-// openStored opens a file that is not in a zip file. Bytes appended since Open are not seen,
-// so every pass reads the same input.
-func (f *file) openStored() (stored, io.Closer, error) {
-	if f.copied != nil {
-		return f.copied, io.NopCloser(nil), nil
-	}
-	opened, err := os.Open(f.path)
-	if err != nil {
-		return nil, nil, err
-	}
-	return io.NewSectionReader(opened, 0, f.size), opened, nil
-}
-
-func (f *file) startsWith(magic string) bool {
-	source, closer, err := f.openStored()
-	if err != nil {
-		return false
-	}
-	defer closer.Close()
-	start := make([]byte, len(magic))
-	n, _ := source.ReadAt(start, 0)
-	return string(start[:n]) == magic
-}
-
-// spool copies a stream to memory, or to the scratch folder if it has inMemory bytes or more.
-func (in *Input) spool(stream io.Reader, inMemory int) (stored, error) {
-	start, err := io.ReadAll(io.LimitReader(stream, int64(inMemory)))
-	if err != nil || len(start) < inMemory {
-		return bytes.NewReader(start), err
-	}
-	folder, err := in.scratch()
-	if err != nil {
-		return nil, err
-	}
-	copied, err := os.CreateTemp(folder, "input-")
-	if err != nil {
-		return nil, err
-	}
-	in.closeLater(copied)
-	// Where an open file can be unlinked, not even a crash leaves the chat text behind.
-	_ = os.Remove(copied.Name())
-	size, err := io.Copy(copied, io.MultiReader(bytes.NewReader(start), stream))
-	return io.NewSectionReader(copied, 0, size), err
-}
-
-func (in *Input) closeLater(closer io.Closer) {
-	in.mutex.Lock()
-	defer in.mutex.Unlock()
-	in.closers = append(in.closers, closer)
-}
-
-func (in *Input) scratch() (folder string, err error) {
-	in.mutex.Lock()
-	defer in.mutex.Unlock()
-	if in.rules.Scratch != nil {
-		return in.rules.Scratch()
-	}
-	if in.ownScratch == "" {
-		in.ownScratch, err = os.MkdirTemp("", "dogear-")
-	}
-	return in.ownScratch, err
-}
-
-func (in *Input) removeScratch() error {
-	if in.ownScratch == "" {
+func (f *file) Beside(relative string, entry func(*value.Node) (key, name string)) map[string]string {
+	other := f.input.byName[path.Join(path.Dir(f.Name()), relative)]
+	if other == nil {
 		return nil
 	}
-	return os.RemoveAll(in.ownScratch)
-}
-
-// unpacked copies a compressed Parquet file, once, to where it can be read at any offset.
-func (f *file) unpacked(content io.Reader) (stored, error) {
-	result := f.unpackedCopy.get(func() spooled {
-		copied, err := f.input.spool(content, 0)
-		return spooled{copied, err}
+	return other.learntIndex.get(func() map[string]string {
+		index, b := map[string]string{}, new(value.Builder)
+		for part := range other.Parts(container.Everything(), container.PartBytes) {
+			for item := range part.Items(b) {
+				if key, name := entry(item.Value); key != "" {
+					index[key] = name
+				}
+			}
+		}
+		return index
 	})
-	return result.stored, result.err
 }
 
-type spooled struct {
-	stored stored
-	err    error
+// scanner passes the records of one file's parts to emit.
+type scanner struct {
+	builder *value.Builder
+	reader  *source.Reader
+	emit    func(*source.Record)
+	item    container.Item
+}
+
+func (s *scanner) scan(part *container.Part) {
+	for s.item = range part.Items(s.builder) {
+		switch {
+		case s.item.Problem != nil:
+			s.emit(&source.Record{Problem: s.item.Problem})
+		case s.item.Value == nil:
+			s.emit(&source.Record{Skips: source.Skips{source.RepeatedHeader: 1}})
+		case s.item.Among == container.AmongRecords:
+			s.reader.Read(s.item.Value)
+		default:
+			s.reader.ReadMember(s.item.Value, s.item.Among == container.AmongKeyed)
+		}
+	}
+}
+
+// look is a pass through a file that keeps nothing. As a source.File it does not ask the file
+// about itself, which may be what the pass is to learn.
+type look struct {
+	*file
+	scanner
+	known *head
+	dates dateEvidence
+}
+
+func (l *look) Usual() (map[string]bool, bool) { return l.known.usual, l.known.singles > 0 }
+
+// through visits records until enough says so, and reports whether it reached the end.
+func (l *look) through(share container.Share, visit func(*source.Record), enough func(bytes int) bool) bool {
+	l.scanner = scanner{builder: new(value.Builder), reader: l.input.rules.sources.NewReader(l, visit), emit: visit}
+	bytes := 0
+	for part := range l.Parts(share, headBytes) {
+		if bytes > 0 && enough(bytes) || l.input.stopped() != nil {
+			return false
+		}
+		l.scan(&part)
+		bytes += part.Size
+	}
+	return true
+}
+
+// visit is a look from the start of the file, at records that have been given their conversations.
+func (f *file) visit(visit func(*source.Record), enough func(bytes int) bool) bool {
+	return f.companion || (&look{file: f, known: f.head()}).through(container.Everything(), func(r *source.Record) {
+		if f.place(r); r.Problem == nil {
+			visit(r)
+		}
+	}, enough)
+}
+
+func never(int) bool { return false }
+
+// dateEvidence is what a file's dates such as 01/02/2026 say about their order.
+type dateEvidence struct {
+	seen, dayFirst, monthFirst bool
+	// doubtful is the first line whose date reads both ways, and example is that date.
+	doubtful int64
+	example  string
+}
+
+func (l *look) DayFirst(first, second int) (bool, *value.Problem) {
+	e := &l.dates
+	e.seen = true
+	e.dayFirst = e.dayFirst || first > 12 && first <= 31 && second <= 12
+	e.monthFirst = e.monthFirst || second > 12 && second <= 31 && first <= 12
+	if e.doubtful == 0 && first != second && first <= 12 && second <= 12 {
+		e.doubtful, e.example = l.item.Line, strconv.Itoa(first)+"/"+strconv.Itoa(second)
+	}
+	return first > 12, nil
+}
+
+// DayFirst reads on until a date settles the order, which may take the whole file.
+func (f *file) DayFirst(first, _ int) (bool, *value.Problem) {
+	e := f.learntDates.get(func() dateEvidence {
+		l := &look{file: f, known: f.head()}
+		l.through(container.Everything(), func(*source.Record) {}, func(int) bool { return l.dates.dayFirst || l.dates.monthFirst })
+		return l.dates
+	})
+	if e.dayFirst != e.monthFirst {
+		return e.dayFirst, nil
+	} else if e.doubtful == 0 {
+		return first > 12, nil
+	}
+	// If such dates come only late, the records before them have been kept.
+	lost := "this record was not read"
+	if f.head().slashDates {
+		lost = "none of it was read"
+	}
+	problem := value.Problemf("ambiguous dates", "the file does not settle whether %s is day/month or month/day, so %s; "+
+		"give --time-format day-first or --time-format month-first", e.example, lost)
+	problem.Line = e.doubtful
+	return false, problem
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 )
 
@@ -35,25 +34,6 @@ func FuzzRecords(f *testing.F) {
 					t.Errorf("%q has the turn %#v", record.ID, turn)
 				}
 			}
-		}
-	})
-}
-
-// FuzzTimes checks that no text panics, and that the standard library agrees wherever it can read the text.
-func FuzzTimes(f *testing.F) {
-	for _, text := range spellingsOfOneTime() {
-		f.Add(text)
-	}
-	c := must(newClock("", ""))
-	f.Fuzz(func(t *testing.T, text string) {
-		isTimeOfDay(text)
-		got, ok := c.parse(text, true, alwaysDayFirst)
-		want, err := time.Parse(time.RFC3339Nano, text)
-		if _, offset := want.Zone(); err != nil || max(offset, -offset) > 14*3600 || strings.HasSuffix(text, ":60") {
-			return
-		}
-		if !ok || got != inRange(TimeOf(want)) {
-			t.Errorf("%q gives %v, %v", text, got.UTC(), ok)
 		}
 	})
 }

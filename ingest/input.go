@@ -2,27 +2,25 @@ package ingest
 
 import (
 	"context"
-	"errors"
-	"io"
 	"iter"
-	"sync"
+	"path"
+	"strings"
+
+	"dogear/ingest/internal/container"
+	"dogear/ingest/internal/value"
 )
 
 // Input is the files of one run, in a fixed order.
 type Input struct {
-	rules *rules
-	files []*file
-	size  int64
+	rules  *rules
+	set    *container.Set
+	files  []*file
+	byName map[string]*file
+	size   int64
 	// stopped ends a look through a file, which Chunk.Parse may start, once the run is cancelled.
-	stopped        func() error
-	parsers        sync.Pool
-	learntVerdicts lazy[verdicts]
-
-	// mutex guards the fields below, and each file's container and sighting.
-	mutex   sync.Mutex
-	closers []io.Closer
-	// ownScratch is the temporary folder that Close removes, if Options.Scratch is nil.
-	ownScratch string
+	stopped  func() error
+	verdicts lazy[map[verdict]bool]
+	roots    lazy[map[string]string]
 }
 
 // Open expands folders, globs and zip files, and reads "-" from Options.Stdin.
@@ -32,57 +30,71 @@ func Open(ctx context.Context, inputs []string, o Options) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &Input{rules: rules, stopped: ctx.Err}
-	w := newWalker(in)
-	for _, input := range inputs {
-		if err := w.addInput(ctx, input); err != nil {
-			return nil, errors.Join(err, in.Close())
+	in := &Input{rules: rules, stopped: ctx.Err, byName: map[string]*file{}}
+	if in.set, err = container.Open(ctx, inputs, rules.files); err != nil {
+		return nil, err
+	}
+	for _, stored := range in.set.Files {
+		f := &file{File: stored, input: in, start: in.size}
+		in.files, in.byName[f.Name()], in.size = append(in.files, f), f, in.size+f.Weight()
+	}
+	in.markCompanions()
+	return in, nil
+}
+
+// markCompanions passes over the files that come with an export and hold no conversations.
+// Some of them look like rows, so beside conversations.json their names alone decide.
+func (in *Input) markCompanions() {
+	const names = "user users user_settings message_feedback model_comparisons shared_conversations projects memories " +
+		"sora shopping group_chats export_manifest library_files conversation_asset_file_names dataset_info dataset_infos dataset_dict " +
+		"state channels integration_logs organizations groups sessions-index dms mpims org_users canvases file_conversations huddle_transcripts lists"
+	exports := map[string]bool{}
+	for _, f := range in.files {
+		if base := strings.ToLower(path.Base(f.Name())); strings.HasPrefix(base, "conversations") && strings.Contains(base+".", ".json.") {
+			exports[path.Dir(f.Name())] = true
 		}
 	}
-	markCompanions(in.files)
-	separateIDs(in.files)
 	for _, f := range in.files {
-		f.start = in.size
-		in.size += f.weight()
+		folder := path.Dir(f.Name())
+		stem, isJSON := strings.CutSuffix(strings.ToLower(path.Base(f.Name())), ".json")
+		known := isJSON && (value.In(names, stem) || strings.HasSuffix(stem, ".meta")) ||
+			exports[folder] && (strings.HasPrefix(stem, "file-") || strings.HasPrefix(stem, "file_")) || // ChatGPT's uploads
+			exports[path.Dir(folder)] && value.In("projects textdocs", path.Base(folder))
+		if known && len(in.files) > 1 && f.Skipped == "" && f.Problem == nil {
+			head := f.head()
+			f.companion = head.wholes == 0 && (head.singles == 0 || exports[folder])
+		}
 	}
-	return in, nil
 }
 
 // Size gives the stored bytes of the input. The batches' Bytes add up to it, in a shard too.
 func (in *Input) Size() int64 { return in.size }
 
-// Close releases open files and removes the copies that Options.Scratch did not hold.
-func (in *Input) Close() error {
-	in.mutex.Lock()
-	defer in.mutex.Unlock()
-	var errs []error
-	for _, closer := range in.closers {
-		errs = append(errs, closer.Close())
-	}
-	in.closers = nil
-	return errors.Join(append(errs, in.removeScratch())...)
-}
+// Close releases open files and removes copies.
+func (in *Input) Close() error { return in.set.Close() }
 
 // Chunks yields this shard's share of the input, in order. It only reads and splits; the work is
 // in Chunk.Parse. A file that cannot be read becomes a Reject, and the only error is ctx's.
 func (in *Input) Chunks(ctx context.Context) iter.Seq2[Chunk, error] {
 	return func(yield func(Chunk, error) bool) {
-		chunk, reported := Chunk{input: in}, int64(0)
+		var chunk Chunk
+		var reported int64
 		for _, f := range in.files {
-			for part := range f.sharedParts() {
+			share, sharing, mine := f.share()
+			for stored := range f.parts(share, mine) {
 				if err := ctx.Err(); err != nil {
 					yield(Chunk{}, err)
 					return
 				}
-				if chunk.size >= chunkBytes*3/4 && !chunk.continuesIn(f) {
+				if chunk.size >= container.PartBytes*3/4 && !chunk.continuesIn(f) {
 					if !yield(chunk, nil) {
 						return
 					}
-					chunk = Chunk{input: in}
+					chunk = Chunk{}
 				}
-				reached := max(reported, f.start+min(part.reached, f.weight()))
-				chunk.add(part, reached-reported)
-				reported = reached
+				reached := max(reported, f.start+min(stored.Reached, f.Weight()))
+				chunk.add(part{stored, f, sharing})
+				chunk.bytes, reported = chunk.bytes+reached-reported, reached
 			}
 		}
 		chunk.bytes += in.size - reported
@@ -90,51 +102,30 @@ func (in *Input) Chunks(ctx context.Context) iter.Seq2[Chunk, error] {
 	}
 }
 
-// sharedParts yields this shard's parts of the file. Whole conversations are shared by their
-// position, so that no shard parses another's; rows and tickets are shared by id.
-func (f *file) sharedParts() iter.Seq[part] {
-	in, r := f.input, reading{everything, chunkBytes, unshared}
-	shard := in.rules.Shard
-	if shard.Count <= 1 {
-		return f.limited(f.parts(r))
-	}
-	mine := true
-	switch head := f.head(); {
-	case f.unsettled():
-		mine = shard.Index == 0
-	case head.hasRows || in.rules.GroupBy != "" || f.endsWithRows():
-		r.sharing = byID
-	case head.oneConversation || head.wholes == 0:
-		mine = shard.ownerOf(f.start, in.size) == int64(shard.Index)
-	default:
-		r.sharing = byPosition
-		r.share, mine = shard.shareOf(f.start, f.weight(), in.size)
-	}
-	if !mine {
-		return func(func(part) bool) {}
-	}
-	return f.limited(f.parts(r))
-}
-
-// limited refuses a file of several parts as a whole: if its dates read both ways, or if it is one
-// conversation and over the limit on a record.
-func (f *file) limited(parts iter.Seq[part]) iter.Seq[part] {
-	return func(yield func(part) bool) {
-		var held []part
+// parts yields a share of the file. It refuses a file of several parts as a whole if its start says
+// so, or if it is one conversation and over the limit on a record. The first part waits for the
+// second, so that a small file is never looked through here.
+func (f *file) parts(share container.Share, mine bool) iter.Seq[container.Part] {
+	return func(yield func(container.Part) bool) {
+		if !mine || f.companion {
+			_ = mine && yield(container.Part{Skipped: "companion file"})
+			return
+		}
+		var held []container.Part
 		size := 0
-		for p := range parts {
-			if size += p.size; size > p.size && f.unsettled() {
-				yield(part{file: f, problem: f.ambiguousDates()})
+		for p := range f.Parts(share, container.PartBytes) {
+			switch size += p.Size; {
+			case len(held) == 0:
+			case f.refusal() != nil:
+				yield(container.Part{Problem: f.refusal()})
 				return
-			}
-			if size <= p.size || !f.head().oneConversation {
-				// The first part waits for the second, so that a small file is never looked through.
-				if len(held) > 0 && !yield(held[0]) {
+			case !f.head().oneConversation:
+				if !yield(held[0]) {
 					return
 				}
 				held = held[:0]
-			} else if size > maxRecordBytes {
-				yield(part{file: f, problem: overLimit(), sharing: p.sharing})
+			case size > value.MaxBytes:
+				yield(container.Part{Problem: container.OverLimit()})
 				return
 			}
 			held = append(held, p)

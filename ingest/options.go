@@ -1,26 +1,20 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
-)
 
-// The limits on one record. They are far above real use, and keep memory bounded on any input.
-const (
-	maxRecordBytes  = 256 << 20
-	maxRecordValues = 16 << 20
-	maxDepth        = 200
+	"dogear/ingest/internal/container"
+	"dogear/ingest/internal/timeparse"
+	"dogear/ingest/internal/value"
+	"dogear/ingest/source"
 )
-
-// wholeFile, as the path of the id, says that each file of messages is one conversation.
-const wholeFile = "@file"
 
 // Options says how to read the input. The zero value detects everything.
 type Options struct {
@@ -57,12 +51,10 @@ type Options struct {
 }
 
 // FieldRoles lists the keys of Options.Fields.
-func FieldRoles() []string {
-	return []string{"id", "messages", "speaker", "text", "time", "message-id", "title"}
-}
+func FieldRoles() []string { return source.Roles() }
 
-// mappedFields holds the field for each of FieldRoles.
-var mappedFields = [...]field{fieldID, fieldMessages, fieldSpeaker, fieldText, fieldTime, fieldMessageID, fieldTitle}
+// Sources lists the values of Options.Source.
+func Sources() []string { return source.Names() }
 
 // Validate reports a mistake of usage.
 func (o Options) Validate() error {
@@ -70,59 +62,51 @@ func (o Options) Validate() error {
 	return err
 }
 
-// rules is Options, checked and ready for use.
+// rules is Options, checked and ready for use. It is the container.Guide.
 type rules struct {
 	Options
-	paths    [len(mappedFields)]fieldPath
-	mapped   bool
-	fileIsID bool
+	sources  *source.Rules
 	selected []selector
-	encoding encoding.Encoding // nil for UTF-8
-	clock    clock
+	files    container.Options
 }
 
-func (o Options) compile() (*rules, error) {
-	r := &rules{Options: o, fileIsID: o.Fields["id"] == wholeFile}
-	if err := r.compileFields(); err != nil {
+func (o Options) compile() (r *rules, err error) {
+	r = &rules{Options: o}
+	r.files = container.Options{Stdin: o.Stdin, Scratch: o.Scratch, Exclude: o.Exclude, Guide: r}
+	if r.files.Clock, err = timeparse.New(o.TimeFormat, o.Timezone); err != nil {
 		return nil, err
 	}
-	if err := o.Shard.validate(); err != nil {
+	if r.files.Encoding, err = encodingNamed(o.Encoding); err != nil {
 		return nil, err
 	}
-	var err error
 	if r.selected, err = o.selectors(); err != nil {
 		return nil, err
 	}
-	if r.encoding, err = encodingNamed(o.Encoding); err != nil {
-		return nil, err
-	}
-	r.clock, err = newClock(o.TimeFormat, o.Timezone)
-	return r, err
+	r.sources, err = source.Compile(source.Options{Source: o.Source, Fields: o.Fields, TimeFormat: o.TimeFormat, Timezone: o.Timezone,
+		Private: o.Private, System: o.System, Grouped: o.GroupBy != ""})
+	return r, cmp.Or(err, o.Shard.validate())
 }
 
-func (r *rules) compileFields() error {
-	for _, role := range slices.Sorted(maps.Keys(r.Fields)) {
-		i, path := slices.Index(FieldRoles(), role), r.Fields[role]
-		switch {
-		case i < 0:
-			return fmt.Errorf("--field has no role %q; the roles are %s", role, strings.Join(FieldRoles(), ", "))
-		case len(parsePath(path)) == 0:
-			return fmt.Errorf("--field %s needs a path, as in --field text=message.body", role)
-		case role == "id" && r.fileIsID:
-			continue
-		case role != "id" && role != "title" && role != "messages" && r.Fields["messages"] != "":
-			// A message's field may be written from the top of the record.
-			path = strings.TrimPrefix(strings.ReplaceAll(path, "[]", ""), r.Fields["messages"]+".")
-		}
-		r.paths[i], r.mapped = parsePath(path), true
+func (r *rules) Header(columns *value.Node) (kinds, needed int, hasText bool) {
+	var paths []string
+	for _, s := range r.selected {
+		paths = append(paths, s.path)
 	}
-	return nil
+	return r.sources.Header(columns, paths)
 }
 
-// pathOf gives the path that the user named for f, or nil.
-func (r *rules) pathOf(f field) fieldPath {
-	return r.paths[slices.Index(mappedFields[:], f)]
+func (r *rules) Wraps(start *value.Node, forced bool) (container.Among, bool) {
+	switch wraps, keyed := r.sources.Wraps(start, forced); {
+	case keyed:
+		return container.AmongKeyed, true
+	case start.Is(value.Array):
+		return container.AmongRecords, wraps
+	default:
+		return container.AmongOthers, wraps
+	}
 }
+
+func (*rules) StartsMessage(line string) bool { return source.StartsMessage(line) }
 
 func encodingNamed(name string) (encoding.Encoding, error) {
 	if name == "" {

@@ -4,13 +4,11 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
-)
 
-// sampling, as a share's number of turns, lets a pass jump to the share's first byte.
-const sampling = -1
+	"dogear/ingest/internal/container"
+)
 
 // excerpt is the first records from some offset of a file.
 type excerpt struct {
@@ -24,7 +22,8 @@ type excerpt struct {
 
 // Sample gives about textBytes of kept text, spread evenly over the files and over each large
 // file that can be read from the middle. An input with less text than that comes back whole.
-// It ignores Options.Shard, rejects nothing, and gives the same result each time.
+// A conversation is one ticket, with its title if it has one. It ignores Options.Shard,
+// rejects nothing, and gives the same result each time.
 func (in *Input) Sample(ctx context.Context, textBytes int) (sample []Conversation, whole bool, err error) {
 	excerpts, all := in.planSample(textBytes, 32)
 	short, err := fillExcerpts(ctx, excerpts, textBytes)
@@ -62,58 +61,18 @@ func fillExcerpts(ctx context.Context, excerpts []*excerpt, textBytes int) (bool
 // planSample chooses the excerpts, and reports whether they cover the input.
 func (in *Input) planSample(textBytes, mostExcerpts int) (excerpts []*excerpt, all bool) {
 	const enoughFiles, large = 256, 4
-	files := slices.DeleteFunc(slices.Clone(in.files), func(f *file) bool { return f.skipped != "" || f.problem != nil })
+	files := slices.DeleteFunc(slices.Clone(in.files), func(f *file) bool { return f.companion || f.Skipped != "" || f.Problem != nil })
 	stride := max(1, min(len(files)/enoughFiles, int(in.size/int64(large*max(textBytes, 1)))))
 	for i := 0; i < len(files); i += stride {
 		f, count := files[i], int64(1)
-		if f.size > int64(2*textBytes/len(files)) && in.size > int64(2*textBytes) {
-			count = f.excerptCount(max(1, mostExcerpts/len(files)))
+		if f.Size > int64(2*textBytes/len(files)) && in.size > int64(2*textBytes) && len(files) <= mostExcerpts/2 && !f.head().oneConversation {
+			count = int64(f.Places(mostExcerpts / len(files)))
 		}
 		for j := range count {
-			excerpts = append(excerpts, &excerpt{file: f, from: scale(j, f.weight(), count), to: scale(j+1, f.weight(), count)})
+			excerpts = append(excerpts, &excerpt{file: f, from: container.Scale(j, f.Weight(), count), to: container.Scale(j+1, f.Weight(), count)})
 		}
 	}
 	return excerpts, stride == 1
-}
-
-// excerptCount gives how many places of the file, up to most, can be reached cheaply.
-func (f *file) excerptCount(most int) int64 {
-	if most = min(most, int(f.size/(2*sniffBytes))); most <= 1 || f.member != nil {
-		return 1
-	}
-	probe := &pass{reading: reading{everything, sniffBytes, unshared}, file: f}
-	defer probe.close()
-	if probe.open() != nil {
-		return 1
-	}
-	if strings.HasPrefix(probe.peek(4), parquetMagic) {
-		// A place inside a row group is reached only by decoding the pages before it.
-		return int64(min(most, 4))
-	}
-	if probe.decodeText(); !probe.plain || !probe.startsWithSmallRecords() || f.head().oneConversation {
-		return 1
-	}
-	return int64(most)
-}
-
-// startsWithSmallRecords tells a file of many records from one giant record, which every jump
-// would have to read. It uses up the pass.
-func (ps *pass) startsWithSmallRecords() bool {
-	ps.peek(chunkBytes)
-	ps.ended = true
-	split, _ := ps.chooseSplitter(ps.peek(sniffBytes))
-	for found := 0; split != nil; {
-		next, ok := split.next()
-		if !ok || ps.rest == "" {
-			break
-		}
-		if next.problem == nil && next.among != amongOthers {
-			if found++; found == 2 {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func readExcerpts(ctx context.Context, excerpts []*excerpt, quota int) error {
@@ -130,16 +89,16 @@ func readExcerpts(ctx context.Context, excerpts []*excerpt, quota int) error {
 // read takes records until they hold more than quota bytes of text.
 func (e *excerpt) read(ctx context.Context, quota int) error {
 	e.records, e.text, e.ended = nil, 0, false
-	chunk, read := Chunk{input: e.file.input}, 0
-	for part := range e.file.parts(reading{share{e.from, e.to, 0, sampling}, sniffBytes, unshared}) {
+	chunk, read := Chunk{}, 0
+	for stored := range e.file.Parts(container.Share{From: e.from, To: e.to, Jump: true}, container.SniffBytes) {
 		// Input that is nearly all rejects or images is not read to its end in search of text.
 		if len(chunk.parts) > 0 && (chunk.size > 4*quota || !chunk.continuesIn(e.file)) {
-			if e.take(&chunk); e.text > quota || read > 64*(quota+chunkBytes) || ctx.Err() != nil {
+			if e.take(&chunk); e.text > quota || read > 64*(quota+container.PartBytes) || ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
-		chunk.add(part, 0)
-		read += part.size
+		chunk.add(part{stored, e.file, unshared})
+		read += stored.Size
 	}
 	e.take(&chunk)
 	e.ended = true
@@ -147,14 +106,14 @@ func (e *excerpt) read(ctx context.Context, quota int) error {
 }
 
 func (e *excerpt) take(chunk *Chunk) {
-	records := chunk.Parse().Records
-	for _, record := range records {
+	chunk.sampled = true
+	for _, record := range chunk.Parse().Records {
 		e.records = append(e.records, record)
 		for _, turn := range record.Turns {
 			e.text += len(turn.Text)
 		}
 	}
-	*chunk = Chunk{input: chunk.input}
+	*chunk = Chunk{}
 }
 
 // clip drops the turns past quota bytes of text.
@@ -171,29 +130,20 @@ func (e *excerpt) clip(quota int) {
 	}
 }
 
-// gatherSample puts the rows and tickets of each conversation together. Of a whole record that
-// stands twice, it takes the first.
-func gatherSample(excerpts []*excerpt) []Conversation {
-	var sample []Conversation
-	index, taken := map[string]int{}, map[string]bool{}
+// gatherSample puts the rows of each ticket together. Of a whole record that stands twice, it takes the first.
+func gatherSample(excerpts []*excerpt) (sample []Conversation) {
+	index := map[string]int{}
 	for _, e := range excerpts {
 		for _, record := range e.records {
-			if key := record.ID; len(record.Turns) == 0 {
+			i, known := index[record.ID]
+			if len(record.Turns) == 0 || known && !record.Row {
 				continue
-			} else if !record.Row {
-				if taken[key] {
-					continue
-				}
-				taken[key] = true
 			}
-			if i, known := index[record.ID]; known {
-				sample[i].Turns = append(sample[i].Turns, record.Turns...)
-			} else {
-				index[record.ID] = len(sample)
-				sample = append(sample, Conversation{ID: record.ID, Turns: slices.Clip(record.Turns)})
+			if !known {
+				i, index[record.ID], sample = len(sample), len(sample), append(sample, Conversation{ID: record.ID})
 			}
-			if c := &sample[index[record.ID]]; record.Title != "" {
-				c.Tickets = []Ticket{{Title: record.Title}}
+			if sample[i].Turns = append(sample[i].Turns, record.Turns...); record.Title != "" {
+				sample[i].Tickets = []Ticket{{Title: record.Title}}
 			}
 		}
 	}

@@ -3,6 +3,8 @@ package ingest
 import (
 	"strings"
 	"testing"
+
+	"dogear/ingest/internal/content"
 )
 
 func TestShapes(t *testing.T) { checkExamples(t, "in.jsonl", shapeExamples()) }
@@ -65,7 +67,7 @@ func shapeExamples() []example {
 		{name: "Python's JSON", text: `{"id":"a","score":NaN,"messages":"[{'role': 'user', 'content': 'it\\'s', 'x': None}]",}`, want: "a[user:it's]"},
 		{name: "mapped", text: `{"r":{"n":1},"l":[["x","hi"]]}`, options: mapping("id=r.n", "messages=l", "speaker=0", "text=1"), want: "1[x:hi]"},
 		{name: "mapped rows", text: `{"k":"a","who":"x","m":{"t":"hi"}}`, options: mapping("id=k", "text=m.t"), want: "a+[x:hi]"},
-		{name: "mistyped field", text: `{"id":"a","messages":[$U]}`, options: mapping("time=moment"), want: "!1 missing field"},
+		{name: "mistyped field", text: `{"id":"a","messages":[$U]}`, options: mapping("time=moment"), want: "!0 missing field"},
 		{name: "ticket's time orders tickets", text: `{"id":"t","org":{"id":5},"created_at":"2026-03-01","messages":[$U,$A]}`, options: Options{GroupBy: "org.id"}, want: "t[user@03-01T00.00:hi assistant:yo]"},
 		{name: "bad time", text: `{"id":"a","messages":[{"role":"user","content":"x","time":"soon"}]}`, want: "!1 invalid time"},
 		{name: "too deep", text: `{"a":` + strings.Repeat("[", 300) + "\n" + `{"id":"a","messages":[$U,$A]}`, want: "a[$T] !1 nested too deeply"},
@@ -107,7 +109,7 @@ func TestPlainText(t *testing.T) {
 		`see <a href="https://x.test/a">this</a> <img src="data">`: "see this (https://x.test/a) [image]",
 		"<pre>a\n  b</pre>if a <b":                                 "a\n  b\nif a <b",
 	} {
-		if got := plainText(markup); got != want {
+		if got := content.FromHTML(markup); got != want {
 			t.Errorf("plainText(%q) = %q, want %q", markup, got, want)
 		}
 	}

@@ -3,11 +3,13 @@ package ingest
 import (
 	"fmt"
 	"math"
-	"math/bits"
 	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+
+	"dogear/ingest/internal/container"
+	"dogear/ingest/source"
 )
 
 // Shard is share Index, from 0, of Count. The zero value is everything.
@@ -49,42 +51,55 @@ const (
 	byPosition         // each shard parses its own share
 )
 
-// share is the records of one file that a reader takes, by their position.
-type share struct {
-	// from and to bound the offsets in the stored file.
-	from, to int64
-	// Offsets in a compressed file say nothing about its records, so the shards whose ranges
-	// touch such a file take its records in turn. This one's is turn, of turns.
-	turn, turns int64
+// share gives this shard's share of the file, or false if it has none. Whole conversations are shared
+// by their position, so that no shard parses another's; rows and tickets are shared by id.
+func (f *file) share() (container.Share, sharing, bool) {
+	in, all := f.input, container.Everything()
+	switch shard := in.rules.Shard; {
+	case shard.Count <= 1:
+		return all, unshared, true
+	case f.companion || f.refusal() != nil:
+		return all, unshared, shard.Index == 0
+	case f.head().hasRows || in.rules.GroupBy != "" || f.endsWithRows():
+		return all, byID, true
+	case f.head().wholes == 0 && (f.head().oneConversation || f.head().singles == 0):
+		return all, unshared, shard.ownerOf(f.start, in.size) == int64(shard.Index)
+	default:
+		share, mine := shard.shareOf(f.start, f.Weight(), in.size)
+		return share, byPosition, mine
+	}
 }
 
-var everything = share{to: math.MaxInt64, turns: 1}
+// endsWithRows looks at the end of a file that starts with whole conversations, if it can be reached cheaply.
+func (f *file) endsWithRows() (found bool) {
+	const end = 4 * container.SniffBytes
+	if f.Size <= end || f.Places(2) > 1 {
+		(&look{file: f, known: f.head()}).through(container.Share{From: max(0, f.Size-end), To: math.MaxInt64, Jump: true},
+			func(r *source.Record) { found = found || r.Kind == source.Row }, func(bytes int) bool { return bytes > longHeadBytes })
+	}
+	return found
+}
 
 // shareOf lays the files end to end, total bytes in all, and gives each shard an equal range.
 // It reports false if this shard has nothing of the size bytes at start.
-func (s Shard) shareOf(start, size, total int64) (share, bool) {
+func (s Shard) shareOf(start, size, total int64) (container.Share, bool) {
 	first, last := s.ownerOf(start, total), s.ownerOf(start+size-1, total)
 	index := int64(s.Index)
 	if index < first || index > last {
-		return share{}, false
+		return container.Share{}, false
 	}
-	sh := share{from: s.startOf(index, total) - start, to: math.MaxInt64, turn: index - first, turns: last - first + 1}
+	sh := container.Share{From: s.startOf(index, total) - start, To: math.MaxInt64, Turn: index - first, Turns: last - first + 1}
 	if index < last {
-		sh.to = s.startOf(index+1, total) - start
+		sh.To = s.startOf(index+1, total) - start
 	}
 	return sh, true
 }
 
-func (s Shard) ownerOf(offset, total int64) int64 { return scale(offset, int64(s.Count), total) }
+func (s Shard) ownerOf(offset, total int64) int64 {
+	return container.Scale(offset, int64(s.Count), total)
+}
 
 // startOf gives the first offset that ownerOf assigns to the shard at index or to a later one.
 func (s Shard) startOf(index, total int64) int64 {
-	return total - scale(int64(s.Count)-index, total, int64(s.Count))
-}
-
-// scale gives n*times/over, rounded down, without overflow. n is at most over.
-func scale(n, times, over int64) int64 {
-	high, low := bits.Mul64(uint64(n), uint64(times))
-	quotient, _ := bits.Div64(high, low, uint64(over))
-	return int64(quotient)
+	return total - container.Scale(int64(s.Count)-index, total, int64(s.Count))
 }

@@ -1,17 +1,20 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"dogear/ingest/internal/value"
+	"dogear/ingest/source"
 )
 
 // selector is a field that --group-by, --where or --keep names.
 type selector struct {
-	flag, written string
-	path          fieldPath
+	flag, written, path string
 	// wanted holds the values that --where accepts.
 	wanted []string
 }
@@ -37,95 +40,55 @@ func (o Options) selectors() (all []selector, err error) {
 		all[i].wanted = append(all[i].wanted, value)
 	}
 	for i, s := range all {
-		if all[i].path = parsePath(s.written); all[i].path == nil {
+		if all[i].path = value.CleanPath(s.written); all[i].path == "" {
 			return nil, fmt.Errorf("--%s needs the name of a field", s.flag)
 		}
 	}
 	return all, nil
 }
 
-// facts is what a record says about its ticket.
-type facts struct {
-	title string
-	// values holds the values of each selector.
-	values  [][]string
-	problem *Reject
-}
+// facts holds a record's values for each selector.
+type facts [][]string
 
-func (p *parser) factsOf(f *fields, s scope) (found facts) {
-	if title := f.at[fieldTitle]; title != f.text() {
-		found.title = strings.TrimSpace(title.str())
-	}
-	if p.scout != nil && p.scout.names != nil && f.of != nil {
-		for _, name := range appendFieldNames(nil, f.of, "", 2) {
-			p.scout.names[name] = true
+// factsOf copies the values out of the record, which it rejects if an owner's id has lost digits.
+func (in *Input) factsOf(r *source.Record) (found facts) {
+	for _, s := range in.rules.selected {
+		field := r.Field(s.path).Unpack()
+		elements := []*value.Node{field}
+		if s.flag == "group-by" {
+			_, problem := field.ID()
+			r.Problem = cmp.Or(r.Problem, problem)
+		} else if field.Is(value.Array) {
+			elements = slices.Collect(field.Children())
 		}
-	}
-	for i, selected := range p.rules.selected {
-		value := p.selectedField(f, s, selected.path)
-		if value != nil && p.scout != nil && p.scout.met != nil {
-			p.scout.met[i] = true
+		var values []string
+		for _, element := range elements {
+			if text := element.Label(); strings.TrimSpace(text) != "" && (s.flag != "group-by" || !value.MeansNothing(text)) {
+				values = append(values, strings.Clone(text))
+			}
 		}
-		values, problem := p.valuesOf(value, selected)
-		if found.values = append(found.values, values); problem != nil {
-			found.problem = problem
-		}
+		found = append(found, values)
 	}
 	return found
 }
 
-func (p *parser) valuesOf(value *node, selected selector) (values []string, problem *Reject) {
-	if selected.flag == "group-by" {
-		owner, problem := idOf(value)
-		if meansNothing(owner) {
-			return nil, problem
-		}
-		return []string{owner}, problem
-	}
-	value, _ = p.unpack(value)
-	elements := []*node{value}
-	if value.is(kindArray) {
-		elements = slices.Collect(value.children())
-	}
-	for _, element := range elements {
-		if text := strings.TrimSpace(label(element)); text != "" {
-			values = append(values, text)
-		}
-	}
-	return values, nil
-}
-
-// selectedField gives the value at path in the record, around it, or in one of its messages.
-func (p *parser) selectedField(f *fields, s scope, path fieldPath) (found *node) {
-	places := append([]*node{f.of}, s.outer...)
-	if list := f.at[fieldMessages]; list.is(kindArray) && !p.idField(f).blank() {
-		places = slices.AppendSeq(places, list.children())
-	}
-	for _, place := range places {
-		if value := p.follow(place, path); !value.blank() {
-			return value
-		} else if value != nil {
-			found = value
-		}
-	}
-	return found
-}
-
-// describeTicket fills the record's title, owner and attributes, and reports whether --where accepts it.
-func (p *parser) describeTicket(record *Record, found facts) (matches bool) {
-	record.Title, matches = found.title, true
-	owned := true
-	for i, values := range found.values {
-		switch selected := p.rules.selected[i]; {
-		case selected.flag == "group-by":
+// apply gives the record its owner and attributes, and reports whether --where accepts it.
+func (in *Input) apply(found facts, record *Record) (matches bool) {
+	matches, owned := true, true
+	for i, values := range found {
+		switch s := in.rules.selected[i]; {
+		case s.flag == "group-by":
 			record.Owner, owned = append(record.Owner, values...), owned && values != nil
-		case selected.flag == "where":
-			matches = p.accepts(record, i, values) && matches
+		case s.flag == "where" && (values != nil || !record.Row):
+			matches = matches && s.accepts(values)
+		case s.flag == "where":
+			accepted, known := in.verdicts.get(in.learnVerdicts)[verdict{i, record.ID}]
+			matches = matches && (accepted || !known && in.rules.Stored != nil && in.rules.Stored(record.ID))
 		case values != nil:
 			if record.Attributes == nil {
 				record.Attributes = map[string]string{}
 			}
-			record.Attributes[selected.written] = strings.Join(values, ", ")
+			record.Attributes[s.written] = strings.Join(values, ", ")
 		}
 	}
 	if !owned {
@@ -134,59 +97,55 @@ func (p *parser) describeTicket(record *Record, found facts) (matches bool) {
 	return matches
 }
 
-// verdicts says, for a --where and a ticket whose rows have that field, whether one of them matches.
-type verdicts map[verdictKey]bool
+func (s selector) accepts(values []string) bool {
+	return slices.ContainsFunc(values, func(v string) bool { return slices.Contains(s.wanted, v) })
+}
 
-type verdictKey struct {
+// verdict is a --where, and a ticket that has a record with that field.
+type verdict struct {
 	selector int
 	ticket   string
 }
 
-func (p *parser) accepts(record *Record, i int, values []string) bool {
-	matches := slices.ContainsFunc(values, func(v string) bool { return slices.Contains(p.rules.selected[i].wanted, v) })
-	if p.scout != nil {
-		if key := (verdictKey{i, strings.Clone(record.ID)}); p.scout.verdicts != nil && values != nil {
-			p.scout.verdicts[key] = p.scout.verdicts[key] || matches
-		}
-		return true
-	}
-	if values != nil || !record.Row {
-		return matches
-	}
-	in := p.file.input
-	if matches, known := in.learntVerdicts.get(in.learnVerdicts)[verdictKey{i, record.ID}]; known {
-		return matches
-	}
-	return p.rules.Stored != nil && p.rules.Stored(record.ID)
-}
-
-func (in *Input) learnVerdicts() verdicts {
-	found := verdicts{}
+// learnVerdicts reads the input once more, for whether any record of each ticket matches.
+func (in *Input) learnVerdicts() map[verdict]bool {
+	verdicts := map[verdict]bool{}
 	for _, f := range in.files {
-		f.lookThrough(&scout{head: *f.head(), verdicts: found}, func(int) bool { return false })
+		f.visit(func(r *source.Record) {
+			for i, values := range in.factsOf(r) {
+				if s := in.rules.selected[i]; s.flag == "where" && values != nil {
+					key := verdict{i, strings.Clone(r.ID)}
+					verdicts[key] = verdicts[key] || s.accepts(values)
+				}
+			}
+		}, never)
 	}
-	return found
+	return verdicts
 }
 
 // CheckFields reports a field of Options.GroupBy, Where or Keep that no record has, not even empty.
 // It reads only as far as the first records that have them.
 func (in *Input) CheckFields(ctx context.Context) error {
-	met, names := make([]bool, len(in.rules.selected)), map[string]bool{}
-	done := func(int) bool { return ctx.Err() != nil || !slices.Contains(met, false) }
-	for _, f := range in.files {
-		if !done(0) {
-			f.lookThrough(&scout{head: *f.head(), met: met, names: names}, done)
-		}
+	missing, names, outlined := slices.Clone(in.rules.selected), map[string]bool{}, 0
+	done := func(int) bool { return len(missing) == 0 || ctx.Err() != nil }
+	for i := 0; i < len(in.files) && !done(0); i++ {
+		in.files[i].visit(func(r *source.Record) {
+			missing = slices.DeleteFunc(missing, func(s selector) bool { return r.Field(s.path) != nil || s.path == source.Owner && r.HasOwner() })
+			if len(missing) > 0 && len(r.Messages) > 0 && outlined < 1000 {
+				outlined++
+				for _, name := range r.Value.Paths("", 2) {
+					names[name] = true
+				}
+			}
+		}, done)
 	}
 	if done(0) || len(names) == 0 {
 		return ctx.Err()
 	}
-	missing, known := in.rules.selected[slices.Index(met, false)], slices.Sorted(maps.Keys(names))
-	nearest := slices.MinFunc(known, func(a, b string) int {
-		return editDistance(fold(a), fold(missing.written)) - editDistance(fold(b), fold(missing.written))
-	})
-	return fmt.Errorf("--%s %s: no record has that field; did you mean %s? The fields are %s",
-		missing.flag, missing.written, nearest, strings.Join(known[:min(len(known), 60)], ", "))
+	s, known := missing[0], slices.Sorted(maps.Keys(names))
+	distance := func(name string) int { return editDistance(value.Fold(name), value.Fold(s.written)) }
+	return fmt.Errorf("--%s %s: no record has that field; did you mean %s? The fields are %s", s.flag, s.written,
+		slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) }), strings.Join(known[:min(len(known), 60)], ", "))
 }
 
 func editDistance(a, b string) int {
@@ -206,20 +165,3 @@ func editDistance(a, b string) int {
 	}
 	return row[len(b)]
 }
-
-// readNote counts an internal note, and keeps it among the record's notes as it would stand if it were public.
-func (p *parser) readNote(read func()) {
-	turns, pairs, skips, texts := p.turns, p.pairs, p.skips, p.texts
-	p.turns, p.pairs, p.inNote = nil, nil, true
-	read()
-	for _, note := range p.turns {
-		if isSystem(note) {
-			note.Role = Unknown
-		}
-		p.notes = append(p.notes, note)
-	}
-	p.turns, p.pairs, p.skips, p.texts, p.inNote = turns, pairs, skips, texts, false
-	p.skips[skipNote]++
-}
-
-func (p *parser) keepsNotes() bool { return p.rules.Private || p.inNote }

@@ -1,0 +1,225 @@
+package container
+
+import (
+	"encoding/hex"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
+	"github.com/parquet-go/parquet-go/format"
+
+	"dogear/ingest/internal/timeparse"
+	"dogear/ingest/internal/value"
+)
+
+// assembler puts rows together again from the values of their columns.
+type assembler struct {
+	*value.Builder
+	// columns holds each leaf's values that are still to be used.
+	columns [][]parquet.Value
+	// short is set if a column ran out of values.
+	short bool
+}
+
+func (rows *parquetRows) assemble(b *value.Builder, yield func(Item) bool) {
+	a := assembler{Builder: b, columns: slices.Clone(rows.columns)}
+	for i := range rows.count {
+		b.Reset()
+		item := Item{Line: rows.first + int64(i) + 1, Value: a.value(rows.root, b.Name(""))}
+		if a.short {
+			item.Problem = value.Problemf(damagedFile, "its columns do not agree about this row")
+		}
+		if !yield(item) {
+			return
+		}
+	}
+}
+
+// column gives c's node: null, its value, or the list of its values if it is repeated.
+func (a *assembler) column(c *column, key *value.Name) *value.Node {
+	if c.from == c.to || len(a.columns[c.from]) == 0 {
+		a.short = a.short || c.from != c.to
+		return a.New(value.Null, key, "")
+	}
+	present := a.columns[c.from][0].DefinitionLevel() >= c.defined
+	if present && !c.repeated {
+		return a.value(c, key)
+	}
+	n := a.New(value.Null, key, "")
+	if c.layout == layoutEntry {
+		n.Kind = value.Object
+	} else if c.repeated {
+		n.Kind = value.Array
+	}
+	for i := c.from; i < c.to && !present; i++ {
+		a.take(i)
+	}
+	for elements, more := n.Tail(), present; more; more = len(a.columns[c.from]) > 0 && a.columns[c.from][0].RepetitionLevel() >= c.depth {
+		elements.Add(a.value(c, a.Name("")))
+	}
+	return n
+}
+
+func (a *assembler) value(c *column, key *value.Name) *value.Node {
+	switch c.layout {
+	case layoutLeaf:
+		return a.leaf(c, key)
+	case layoutInner:
+		return a.column(c.children[0], key)
+	case layoutEntry:
+		return a.column(c.children[1], a.Name(a.leaf(c.children[0], key).Text))
+	}
+	n := a.New(value.Object, key, "")
+	members := n.Tail()
+	for _, child := range c.children {
+		members.Add(a.column(child, a.Name(child.name)))
+	}
+	return n
+}
+
+func (a *assembler) take(leaf int) (v parquet.Value) {
+	if len(a.columns[leaf]) == 0 {
+		a.short = true
+		return v
+	}
+	v, a.columns[leaf] = a.columns[leaf][0], a.columns[leaf][1:]
+	return v
+}
+
+func (a *assembler) leaf(c *column, key *value.Name) *value.Node {
+	v := a.take(c.from)
+	switch {
+	case v.IsNull():
+		return a.New(value.Null, key, "")
+	case c.convert == nil:
+		return a.Bytes(key, v.ByteArray())
+	}
+	text, kind := c.convert(v)
+	return a.New(kind, key, text)
+}
+
+// converter gives the text and kind of a node for a value that is not null. Plain bytes have none.
+type converter func(v parquet.Value) (string, value.Kind)
+
+func converterOf(e *format.SchemaElement, c timeparse.Clock) converter {
+	if unit, utc := timeUnitOf(e); unit != 0 {
+		return func(v parquet.Value) (string, value.Kind) {
+			when := v.Int64() * unit.Microseconds()
+			if unit == time.Nanosecond {
+				when = v.Int64() / 1000
+			}
+			if !utc && timeparse.InRange(when) != 0 {
+				when = c.Local(when)
+			}
+			return strconv.FormatInt(when, 10), value.Instant
+		}
+	}
+	integer, _ := e.LogicalType.Value.(*format.IntType)
+	switch {
+	case isAnnotated[*format.TimeType](e, deprecated.TimeMillis, deprecated.TimeMicros):
+		return timeOfDayConverter(e)
+	case isAnnotated[*format.DecimalType](e, deprecated.Decimal):
+		return func(v parquet.Value) (string, value.Kind) { return decimalText(v, e.Scale.V), value.Number }
+	case isAnnotated[*format.UUIDType](e) && e.TypeLength.V == 16:
+		return convertUUID
+	case integer != nil && !integer.IsSigned, e.ConvertedType.Valid && (e.ConvertedType.V == deprecated.Uint64 || e.ConvertedType.V == deprecated.Uint32):
+		return convertUnsigned
+	case e.Type.V == format.ByteArray || e.Type.V == format.FixedLenByteArray:
+		return nil
+	}
+	return convertPlain
+}
+
+// timeUnitOf gives what a date or timestamp counts, or zero, and whether it counts from midnight UTC.
+func timeUnitOf(e *format.SchemaElement) (unit time.Duration, utc bool) {
+	if t, ok := e.LogicalType.Value.(*format.TimestampType); ok && t.Unit.Value != nil {
+		return t.Unit.Value.Duration(), t.IsAdjustedToUTC
+	}
+	switch {
+	case isAnnotated[*format.DateType](e, deprecated.Date):
+		return 24 * time.Hour, false
+	case isAnnotated[*format.TimestampType](e, deprecated.TimestampMillis):
+		return time.Millisecond, true
+	case isAnnotated[*format.TimestampType](e, deprecated.TimestampMicros):
+		return time.Microsecond, true
+	}
+	return 0, false
+}
+
+func timeOfDayConverter(e *format.SchemaElement) converter {
+	unit := time.Microsecond
+	if t, ok := e.LogicalType.Value.(*format.TimeType); ok && t.Unit.Value != nil {
+		unit = t.Unit.Value.Duration()
+	} else if e.Type.V == format.Int32 {
+		unit = time.Millisecond
+	}
+	return func(v parquet.Value) (string, value.Kind) {
+		return time.Time{}.Add(time.Duration(v.Int64()) * unit).Format("15:04:05.999999"), value.String
+	}
+}
+
+func convertPlain(v parquet.Value) (string, value.Kind) {
+	switch v.Kind() {
+	case parquet.Boolean:
+		return strconv.FormatBool(v.Boolean()), value.Bool
+	case parquet.Int32:
+		return strconv.Itoa(int(v.Int32())), value.Number
+	case parquet.Int64:
+		return strconv.FormatInt(v.Int64(), 10), value.Number
+	case parquet.Int96:
+		const julian1970 = 2440588
+		words := v.Int96()
+		nanos := int64(words[1])<<32 | int64(words[0])
+		return strconv.FormatInt((int64(words[2])-julian1970)*86400e6+nanos/1000, 10), value.Instant
+	case parquet.Float:
+		return floatText(float64(v.Float()))
+	}
+	return floatText(v.Double())
+}
+
+// floatText uses an exponent only where whole numbers are no longer exact.
+func floatText(f float64) (string, value.Kind) {
+	switch {
+	case math.IsNaN(f) || math.IsInf(f, 0):
+		return "", value.Null
+	case math.Abs(f) >= 1<<53:
+		return strconv.FormatFloat(f, 'e', -1, 64), value.Number
+	}
+	return strconv.FormatFloat(f, 'f', -1, 64), value.Number
+}
+
+func convertUnsigned(v parquet.Value) (string, value.Kind) {
+	if v.Kind() == parquet.Int32 {
+		return strconv.FormatUint(uint64(v.Uint32()), 10), value.Number
+	}
+	return strconv.FormatUint(v.Uint64(), 10), value.Number
+}
+
+func convertUUID(v parquet.Value) (string, value.Kind) {
+	h := hex.EncodeToString(v.ByteArray())
+	if len(h) != 32 {
+		return h, value.String
+	}
+	return h[:8] + "-" + h[8:12] + "-" + h[12:16] + "-" + h[16:20] + "-" + h[20:], value.String
+}
+
+// decimalText reads the type that warehouses give to every number, ids included.
+func decimalText(v parquet.Value, scale int32) string {
+	n := big.NewInt(v.Int64())
+	if v.Kind() == parquet.ByteArray || v.Kind() == parquet.FixedLenByteArray {
+		bytes := v.ByteArray()
+		if n.SetBytes(bytes); len(bytes) > 0 && bytes[0] >= 0x80 {
+			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(len(bytes))*8))
+		}
+	}
+	scale = min(max(scale, 0), 76)
+	exact := new(big.Rat).SetFrac(n, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil))
+	if exact.IsInt() {
+		return exact.Num().String()
+	}
+	return exact.FloatString(int(scale))
+}

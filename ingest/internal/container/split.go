@@ -1,0 +1,161 @@
+package container
+
+import (
+	"io"
+	"strings"
+
+	"dogear/ingest/internal/value"
+)
+
+// splitter cuts a text into records without parsing them.
+type splitter interface {
+	// next gives the next record, or false at the end. It drops one that a read error cut short.
+	next() (piece, bool)
+	// resume moves from the middle of a record to the start of the next.
+	resume()
+}
+
+// split emits the pass's share of the records.
+func (ps *pass) split(s splitter) {
+	var current Part
+	if rows, ok := s.(*rowSplitter); ok {
+		current.table = rows.table
+	}
+	_, current.lines = s.(messageSplitter)
+	ps.jump(s)
+	var count int64
+	for ; !ps.plain || ps.offset < ps.To; count++ {
+		offset := ps.offset
+		next, ok := s.next()
+		if !ok {
+			break
+		}
+		if ps.plain && offset < ps.From || !ps.plain && ps.Turns > 1 && count%ps.Turns != ps.Turn {
+			continue
+		}
+		if current.Size >= ps.partBytes {
+			if !ps.emit(current) {
+				return
+			}
+			current.pieces, current.Size = make([]piece, 0, len(current.pieces)*9/8), 0
+		}
+		current.pieces = append(current.pieces, next)
+		current.Size += len(next.text) + pieceCost
+	}
+	if ps.err != nil && ps.Turn == 0 {
+		current.Problem = ps.damage()
+	}
+	if count == 0 && current.Problem == nil && ps.rest == "" {
+		ps.emitEmpty()
+	} else {
+		ps.emit(current)
+	}
+}
+
+// pieceCost keeps a part of very short records from holding too many.
+const pieceCost = 16
+
+// jump goes straight to the share's first byte, if the share allows it.
+func (ps *pass) jump(s splitter) {
+	if !ps.Jump || !ps.plain || ps.From == 0 {
+		return
+	}
+	// The first record shows the splitter what the start of one looks like.
+	for first, ok := s.next(); ok && first.among == AmongOthers; {
+		first, ok = s.next()
+	}
+	if ps.From > ps.offset {
+		ps.stream = io.NewSectionReader(ps.source, ps.From, ps.source.Size()-ps.From)
+		ps.rest, ps.offset, ps.ended = "", ps.From, false
+		s.resume()
+	}
+}
+
+// isJSONLines reports a text whose lines are mostly whole JSON values. complete says that start is all of it.
+func isJSONLines(start, extension string, complete bool) bool {
+	var lines, whole int
+	for line := range strings.Lines(start) {
+		if !complete && !strings.HasSuffix(line, "\n") || lines == 64 {
+			break
+		}
+		line = strings.TrimSpace(line)
+		if line == "" {
+			continue
+		}
+		// The elements of a list may have a line each, too.
+		if lines++; lines == 1 && (line[0] == '[' && !strings.HasSuffix(line, "]") && value.StartsJSON(start) || line == "{") {
+			return false
+		}
+		if value.StartsJSON(line) && value.StartsWithAny(line[len(line)-1:], "}]") {
+			whole++
+		}
+	}
+	if lines < 2 {
+		return value.In("jsonl ndjson jsonlines", extension) && strings.HasPrefix(start, `{"`) && !strings.Contains(start, "}\r{")
+	}
+	return whole*2 >= lines && (whole > 1 || !value.In("csv tsv", extension))
+}
+
+// lineSplitter reads JSONL.
+type lineSplitter struct{ *window }
+
+func (s lineSplitter) next() (piece, bool) {
+	for {
+		line := s.line
+		end := strings.IndexByte(s.rest, '\n') + 1
+		switch {
+		case end > 0:
+		case len(s.rest) > value.MaxBytes:
+			s.resume()
+			return piece{line: line, problem: OverLimit()}, true
+		case s.grow():
+			continue
+		case s.rest == "" || s.err != nil:
+			return piece{}, false
+		default:
+			end = len(s.rest)
+		}
+		if text := trimFiller(s.advance(end)); text != "" {
+			return piece{text: text, line: line}, true
+		}
+	}
+}
+
+func (s lineSplitter) resume() { s.skipTo("\n") }
+
+// messageSplitter reads a text file in which a message runs on until a line begins the next.
+type messageSplitter struct {
+	lineSplitter
+	guide Guide
+}
+
+func (s messageSplitter) next() (piece, bool) {
+	p, ok := s.lineSplitter.next()
+	lines := []string{p.text}
+	for size := 0; ok && size < value.MaxBytes; size += len(lines[len(lines)-1]) {
+		line, _, whole := strings.Cut(s.peek(SniffBytes), "\n")
+		if s.rest == "" || s.guide.StartsMessage(line) {
+			break
+		}
+		if lines = append(lines, s.advance(len(line))); whole {
+			lines = append(lines, s.advance(1))
+		}
+	}
+	p.text = strings.Join(lines, "")
+	return p, ok
+}
+
+// trimFiller drops what may stand between records: white space, the byte-order marks of files
+// that were joined, and the record separator of RFC 7464.
+func trimFiller(s string) string {
+	for {
+		switch {
+		case s != "" && (s[0] <= ' ' && value.StartsWithAny(s, " \n\r\t\x1e\x1a")):
+			s = s[1:]
+		case strings.HasPrefix(s, byteOrderMark):
+			s = s[len(byteOrderMark):]
+		default:
+			return s
+		}
+	}
+}

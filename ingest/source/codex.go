@@ -1,0 +1,24 @@
+package source
+
+// codex reads a rollout file, which is one session. Its events repeat the items, and some of the
+// user's items are context that the program wrote.
+// https://github.com/openai/codex/blob/main/codex-rs/protocol/src/protocol.rs
+func codex() source {
+	const context = "role=user and content.0.text=<environment_context>*|<user_instructions>*|# AGENTS.md instructions*|<turn_aborted>*|<skill>*|<subagent_notification>*"
+	return source{"codex", []form{{
+		marks: "payload and type=session_meta|response_item|event_msg|turn_context|compacted", kind: Loose, layout: layout{text: "payload"},
+		read: func(c *collector, line *Value) {
+			switch item := line.Get("payload"); {
+			case holds(line, "type=session_meta"):
+				c.identify(item.Get("id"))
+				fallthrough
+			case holds(line, "type!=response_item or payload.type=ghost_snapshot|compaction"):
+				c.Skips[event]++
+			case holds(item, context):
+				c.Skips[hidden]++
+			default:
+				c.readStamped(item, item.Get("id"), line.Get("timestamp"))
+			}
+		},
+	}}}
+}

@@ -1,0 +1,219 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"dogear/ingest/internal/fields"
+	"dogear/ingest/internal/value"
+)
+
+type (
+	// Value is a record of a file, or a field of one, as a tree.
+	Value = value.Node
+	// Problem is why a record cannot be read: a Reason to count by, and a Detail with the remedy.
+	Problem = value.Problem
+)
+
+// Role is the side that a speaker is on.
+type Role uint8
+
+// The roles. Whether System prompts or answers shows only in the whole conversation.
+const (
+	Unknown Role = iota
+	User
+	Assistant
+	Tool
+	System
+)
+
+func (r Role) String() string { return [...]string{"", "user", "assistant", "tool", "system"}[r] }
+
+// Message is what one party said.
+type Message struct {
+	Speaker, Text, ID string
+	// Time is in microseconds since 1970, or zero.
+	Time int64
+	Role Role
+	// answers is set for the second half of a pair.
+	answers bool
+}
+
+// Kind is how a record stands to its conversation.
+type Kind uint8
+
+// The kinds of record.
+const (
+	Nothing  Kind = iota // it has no messages
+	Whole                // a conversation from its start
+	Row                  // a piece of the conversation that its ID names
+	Loose                // messages that name no conversation; an ID names the file's
+	Exchange             // a prompt and its response that name no conversation; the ID is the record's own
+)
+
+// Skip is a reason for leaving something out on purpose.
+type Skip uint8
+
+// The reasons. Those from EmptyConversation on are for the caller to count.
+const (
+	emptyMessage Skip = iota
+	emptyRecord
+	internalNote
+	draft
+	reasoning
+	hidden
+	event
+	branch
+	subagent
+	otherList
+	otherText
+	otherData
+	EmptyConversation
+	SystemPrompt
+	RepeatedHeader
+	Unmatched
+)
+
+// Skips counts by reason.
+type Skips [Unmatched + 1]int
+
+func (s Skip) String() string {
+	return [...]string{"empty message", "empty record", "internal note", "draft", "reasoning", "hidden message", "event",
+		"abandoned branch", "step of a subagent or trace", "second list of messages", "text beside the messages",
+		"data beside the chat", "empty conversation", "system prompt", "repeated header", "not matched by --where"}[s]
+}
+
+// Record is what a value says about a conversation. A Reader reuses it, and its slices, for the next.
+type Record struct {
+	Problem *Problem
+	// Source is empty for the generic reader.
+	Source    string
+	Kind      Kind
+	ID, Title string
+	// Notes are the internal notes that were skipped, as they would stand if they were public.
+	Messages, Notes []Message
+	Skips           Skips
+	// Value is the record, and Texts are the values of its messages that have a field for text.
+	Value *Value
+	Texts []*Value
+	// OwnID is the plain "id" of a single message, and ReplyTo the field that names the message it answers.
+	OwnID   string
+	ReplyTo *Value
+	// Listed is set inside a wrapper, where a message cannot be part of a file of messages.
+	Listed bool
+	// Spare is set if the generic reader passed over a field that may hold prose.
+	Spare bool
+
+	// outer holds the objects around the record, innermost first.
+	outer []*Value
+	owner string
+	// taken holds the first value that was read for each of Roles.
+	taken [fields.Title + 1]*Value
+}
+
+// FieldNames gives the name of the field that was read for each of Roles.
+func (r *Record) FieldNames() map[string]string {
+	names := map[string]string{}
+	for i, role := range Roles() {
+		if n := r.taken[i+1]; n != nil && n.Name.Text != "" {
+			names[role] = n.Name.Text
+		}
+	}
+	return names
+}
+
+// Field gives the value at a dotted path in the record, around it, or in one of its messages.
+// It is nil if none of them has the field, and blank if none has a value.
+func (r *Record) Field(path string) (found *Value) {
+	if path == Owner {
+		return r.Value.Get(r.owner)
+	}
+	for _, places := range [][]*Value{{r.Value}, r.outer, r.Texts} {
+		for _, place := range places {
+			if found = cmp.Or(place.Follow(path), found); !found.Blank() {
+				return found.Use()
+			}
+		}
+	}
+	return found
+}
+
+// HasOwner reports whether the record's source has a field for the customer.
+func (r *Record) HasOwner() bool { return r.owner != "" }
+
+// LeftOut calls visit for each field that was not read, with the prose in it that no message repeats.
+func (r *Record) LeftOut(visit func(path string, prose []string)) {
+	visitUnused(r.Value, "", func(path string, field *Value) {
+		var prose []string
+		// A second text or title is another form of the first, and what stands aside is never chat.
+		if f := fields.Of(field); f != fields.Text && f != fields.Title && !fields.IsAside(field) {
+			prose = slices.DeleteFunc(appendProse(nil, field), r.repeats)
+		}
+		visit(path, prose)
+	})
+}
+
+// repeats reports a text that one of the first or the last messages has too, or that has a long one in it.
+func (r *Record) repeats(text string) bool {
+	const some = 64
+	text = strings.TrimRight(text, ".… \n")
+	same := func(m Message) bool {
+		return strings.Contains(m.Text, text) || len(m.Text) > len(text)/2 && strings.Contains(text, m.Text)
+	}
+	all := r.Messages
+	return slices.ContainsFunc(all[:min(len(all), some)], same) || slices.ContainsFunc(all[max(0, len(all)-some):], same) || slices.ContainsFunc(r.Notes, same)
+}
+
+func visitUnused(v *Value, prefix string, visit func(string, *Value)) {
+	for c := range v.Unpack().Children() {
+		switch path := strings.Trim(prefix+"."+c.Name.Shown(), "."); {
+		case c.Used || c.Blank():
+		case isPartlyUsed(c):
+			visitUnused(c, path, visit)
+		default:
+			visit(path, c)
+		}
+	}
+}
+
+func isPartlyUsed(v *Value) bool {
+	for c := range v.Unpack().Children() {
+		if c.Used || isPartlyUsed(c) {
+			return true
+		}
+	}
+	return false
+}
+
+func appendProse(prose []string, v *Value) []string {
+	if v = v.Unpack(); v.IsString() && fields.IsProse(v.Text) {
+		return append(prose, v.Text)
+	}
+	for c := range v.Children() {
+		prose = appendProse(prose, c)
+	}
+	return prose
+}
+
+// InOrder turns messages round if their times fall and never rise. A prompt stays before its response.
+func InOrder(messages []Message) {
+	fell, last := false, int64(0)
+	for i := range messages {
+		if when := messages[i].Time; when != 0 {
+			if last != 0 && when > last {
+				return
+			}
+			fell, last = fell || when < last, when
+		}
+	}
+	if !fell {
+		return
+	}
+	for i := 1; i < len(messages); i++ {
+		if messages[i].answers {
+			messages[i-1], messages[i] = messages[i], messages[i-1]
+		}
+	}
+	slices.Reverse(messages)
+}

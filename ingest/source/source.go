@@ -1,0 +1,209 @@
+// Package source says what each product's export means. A named source is recognised by fields that
+// only it has, and is read by its own schema. Anything else goes to the generic reader, which knows
+// the usual names and shapes and refuses what it is not sure of. Either way, every message of a
+// record is kept or counted by reason, or the record has a Problem.
+//
+// It is the middle step of package ingest, which cuts files into values and is what programs call.
+package source
+
+import (
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"dogear/ingest/internal/fields"
+	"dogear/ingest/internal/timeparse"
+	"dogear/ingest/internal/value"
+)
+
+// sources is the table of named sources. Of two that recognise a record, the first reads it.
+func sources() []source {
+	return []source{
+		dogearPages(),
+		zendesk(),
+		intercom(),
+		freshdesk(),
+		helpScout(),
+		chatwoot(),
+		front(),
+		hubSpot(),
+		salesforce(),
+		amazonConnect(),
+		chatGPT(),
+		claudeAI(),
+		claudeCode(),
+		codex(),
+		responses(),
+		langfuse(),
+		langSmith(),
+		slack(),
+		discord(),
+		telegram(),
+		whatsApp(),
+		messenger(),
+		loCoMo(),
+		longMemEval(),
+	}
+}
+
+// source is one product, and the forms that its records take.
+type source struct {
+	name  string
+	forms []form
+}
+
+// Generic, as Options.Source, reads every record by its field names.
+const Generic = "generic"
+
+// Names lists the values of Options.Source.
+func Names() (names []string) {
+	for _, s := range sources() {
+		names = append(names, s.name)
+	}
+	return append(names, Generic)
+}
+
+// Roles lists the keys of Options.Fields.
+func Roles() []string {
+	return []string{"id", "messages", "speaker", "text", "time", "message-id", "title"}
+}
+
+// The paths that name no field.
+const (
+	// WholeFile, as the id, says that each file of messages is one conversation.
+	WholeFile = "@file"
+	// ReplyChains, as the id, says that a message belongs to the conversation of the one it replies to.
+	ReplyChains = "@replies"
+	// Owner, for Record.Field, is the field in which a named source has the customer.
+	Owner = "@owner"
+)
+
+// Options are those of ingest.Options that concern what a record means.
+type Options struct {
+	Source               string
+	Fields               map[string]string
+	TimeFormat, Timezone string
+	Private, System      bool
+	// Grouped gives a ticket's own time to its first turn if the turns have none, as tickets are put in order by time.
+	Grouped bool
+}
+
+// Rules is Options, checked and ready for use by many goroutines.
+type Rules struct {
+	options Options
+	paths   fields.Paths
+	clock   timeparse.Clock
+	forms   []form
+	// marked has a bit for each form that a name may mark. markers gives the place of a folded name in it.
+	marked  []uint64
+	markers map[string]uint16
+}
+
+// Compile reports a mistake of usage.
+func Compile(o Options) (*Rules, error) {
+	r := &Rules{options: o, marked: []uint64{0, 0}, markers: map[string]uint16{}}
+	if o.Source != "" && !slices.Contains(Names(), o.Source) {
+		return nil, fmt.Errorf("there is no --source %q; choose from %s", o.Source, strings.Join(Names(), ", "))
+	}
+	for _, role := range slices.Sorted(maps.Keys(o.Fields)) {
+		if err := r.addPath(role, value.CleanPath(o.Fields[role])); err != nil {
+			return nil, err
+		}
+	}
+	for _, s := range sources() {
+		// A user who names the list of messages reads it by field names.
+		if s.name == o.Source || o.Source == "" && o.Fields["messages"] == "" {
+			r.addSource(s)
+		}
+	}
+	var err error
+	r.clock, err = timeparse.New(o.TimeFormat, o.Timezone)
+	return r, err
+}
+
+func (r *Rules) addPath(role, path string) error {
+	f := fields.Field(slices.Index(Roles(), role) + 1)
+	switch {
+	case f == fields.None:
+		return fmt.Errorf("--field has no role %q; the roles are %s", role, strings.Join(Roles(), ", "))
+	case path == "":
+		return fmt.Errorf("--field %s needs a path, as in --field text=message.body", role)
+	case f == fields.ID && (path == WholeFile || path == ReplyChains):
+		return nil
+	case f > fields.Messages && f != fields.Title:
+		// A message's field may be written from the top of the record.
+		path = strings.TrimPrefix(path, value.CleanPath(r.options.Fields["messages"])+".")
+	}
+	r.paths.Named[f], r.paths.Any = path, true
+	return nil
+}
+
+// addSource files each form under the first field of each of its marks, so that a record is
+// tested only for the forms whose first field it has.
+func (r *Rules) addSource(s source) {
+	for _, f := range s.forms {
+		for mark := range strings.SplitSeq(f.marks, " or ") {
+			path := mark[:strings.IndexAny(mark+" ", " =!")]
+			step, _, _ := strings.Cut(path, ".")
+			for _, folded := range []string{value.Fold(step), value.Fold(path)} {
+				if r.markers[folded] == 0 {
+					r.markers[folded], r.marked = uint16(len(r.marked)), append(r.marked, 0)
+				}
+				r.marked[r.markers[folded]] |= 1 << len(r.forms)
+			}
+		}
+		f.source = s.name
+		r.forms = append(r.forms, f)
+	}
+}
+
+// recognise gives the form that an object has, or nil. Under Options.Source, it is enough that the
+// object has the form's messages or text.
+func (r *Rules) recognise(v *Value) *form {
+	var candidates uint64
+	for member := range v.Children() {
+		if member.Name.Forms == 0 {
+			member.Name.Forms = max(r.markers[member.Name.Folded], 1)
+		}
+		candidates |= r.marked[member.Name.Forms]
+	}
+	for ; candidates != 0; candidates &= candidates - 1 {
+		if f := &r.forms[bits.TrailingZeros64(candidates)]; holds(v, f.marks) {
+			return f
+		}
+	}
+	for i := 0; r.options.Source != "" && i < len(r.forms); i++ {
+		if f := &r.forms[i]; f.messages != "" && v.Get(f.messages).Unpack().IsContainer() || f.messages == "" && v.Get(f.layout.text+"|"+f.layout.html) != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// Header judges a row of a table as its header. It counts the kinds of field that the row names, and
+// the columns up to the last that is read, be it at one of the extra paths.
+func (r *Rules) Header(columns *Value, extra []string) (kinds, needed int, hasText bool) {
+	var seen []fields.Field
+	position, paths := 0, slices.Concat(r.paths.Named[:], extra)
+	for column := range columns.Children() {
+		f := fields.Of(column)
+		at := slices.IndexFunc(paths, func(path string) bool {
+			step, _, _ := strings.Cut(path, ".")
+			return path != "" && (step == column.Name.Text || column.Name.Is(step) || column.Name.Is(path))
+		})
+		if at > 0 && at <= int(fields.Title) {
+			f = fields.Field(at)
+		}
+		if position++; f != fields.None || at > 0 {
+			needed = position
+		}
+		if f != fields.None && !slices.Contains(seen, f) {
+			seen = append(seen, f)
+		}
+	}
+	hasText = slices.ContainsFunc(seen, func(f fields.Field) bool { return f == fields.Text || f == fields.Messages || f == fields.Response }) &&
+		(len(seen) > 1 || position == 1 || r.paths.Any || seen[0] == fields.Messages)
+	return len(seen), needed, hasText || r.recognise(columns) != nil
+}
