@@ -162,6 +162,7 @@ func (p *parser) addLoose(r *source.Record, found facts) {
 	}
 	l.Kind, l.ID, l.Title, p.looseList = source.Whole, cmp.Or(l.ID, r.ID), cmp.Or(l.Title, r.Title), p.item.List
 	l.Messages, l.Notes = append(l.Messages, r.Messages...), append(l.Notes, r.Notes...)
+	l.HasSystem = l.HasSystem || r.HasSystem
 	addSkips(&l.Skips, &r.Skips)
 	for i, values := range p.looseFacts {
 		if values != nil {
@@ -227,8 +228,8 @@ func (p *parser) turns(messages []source.Message) []Turn {
 	}
 	roles, turns := [...]Role{source.User: User, source.Assistant: Assistant, source.Tool: Tool, source.System: Unknown}, make([]Turn, len(messages))
 	for i := range messages {
-		m := &messages[i]
-		turns[i] = Turn{Speaker: m.Speaker, Role: roles[m.Role], Text: m.Text, Time: Time(m.Time), ID: m.ID}
+		m, turn := &messages[i], &turns[i]
+		turn.Speaker, turn.Role, turn.Text, turn.Time, turn.ID = m.Speaker, roles[m.Role], m.Text, Time(m.Time), m.ID
 		p.textBytes += len(m.Speaker) + len(m.Text) + len(m.ID)
 	}
 	return turns

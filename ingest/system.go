@@ -33,8 +33,7 @@ func isSystem(m source.Message) bool { return m.Role == source.System }
 
 // settleSystem keeps the system's messages as answers, or treats them as prompts.
 func (f *file) settleSystem(r *source.Record) {
-	first := slices.IndexFunc(r.Messages, isSystem)
-	if first < 0 {
+	if !r.HasSystem {
 		return
 	}
 	// Among people who go by their names, "developer" is one of them, and "system_" is what

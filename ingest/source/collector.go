@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"dogear/ingest/internal/content"
 	"dogear/ingest/internal/fields"
@@ -30,6 +31,7 @@ type collector struct {
 	finder
 	file   File
 	inNote bool
+	senses fields.SenseCache
 }
 
 func (c *collector) fail(problem *Problem) {
@@ -53,10 +55,10 @@ func (c *collector) take(f fields.Field, v *Value) *Value {
 
 // add keeps a message unless it is empty.
 func (c *collector) add(m Message) {
-	if strings.TrimSpace(m.Text) == "" {
+	if strings.TrimLeftFunc(m.Text, unicode.IsSpace) == "" {
 		c.Skips[emptyMessage]++
 	} else {
-		c.Messages = append(c.Messages, m)
+		c.Messages, c.HasSystem = append(c.Messages, m), c.HasSystem || m.Role == System
 	}
 }
 

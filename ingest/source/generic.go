@@ -31,7 +31,7 @@ func (c *collector) readConversation(s *fields.Set, list *Value) {
 		c.readHalf(Message{}, Assistant, response)
 	}
 	c.readNotes(s.At[fields.Notes])
-	if n := len(c.Messages); c.options.Grouped && n > 0 && c.Messages[0].Time == 0 && c.Messages[n-1].Time == 0 {
+	if n := len(c.Messages); (c.options.Grouped || list == nil) && n > 0 && c.Messages[0].Time == 0 && c.Messages[n-1].Time == 0 {
 		c.Messages[0].Time = c.timeIn(s.At[fields.Time], s.At[fields.Date])
 	}
 	c.finishGeneric(s)

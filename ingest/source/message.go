@@ -81,7 +81,7 @@ func (c *collector) readMessage(v *Value) {
 // readFields adds one message or pair, or counts why there is none.
 func (c *collector) readFields(s *fields.Set) {
 	c.fail(repeated(s))
-	speaker, side := s.Who()
+	speaker, side := s.Who(&c.senses)
 	switch {
 	case s.Private || side == fields.IsNote:
 		c.asNote(true, func() { c.readSaid(s, speaker, side) })

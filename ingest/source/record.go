@@ -102,6 +102,8 @@ type Record struct {
 	ReplyTo *Value
 	// Listed is set inside a wrapper, where a message cannot be part of a file of messages.
 	Listed bool
+	// HasSystem is set if a message may have the role System.
+	HasSystem bool
 	// Spare is set if the generic reader passed over a field that may hold prose.
 	Spare bool
 

@@ -13,7 +13,7 @@ import (
 // https://developer.salesforce.com/docs/atlas.en-us.object_reference.meta/object_reference/sforce_api_objects_livechattranscript.htm
 func salesforce() source {
 	return source{"salesforce", []form{
-		{marks: `SupervisorTranscriptBody and Body or LiveChatVisitorId and Body or ChatKey and Body or Body=<p align="center">* and Id`,
+		{marks: `SupervisorTranscriptBody and Body or LiveChatVisitorId and Body or ChatKey and Body or StartTime and Body=<p align="center">* or CaseId and Body=<p align="center">*`,
 			kind: Whole, id: "Id", owner: "ContactId", layout: layout{html: "Body"}, read: readChatTranscript},
 		{marks: "EntryType and ActorType and ConversationId", kind: Row, id: "ConversationId",
 			layout: layout{id: "Id", time: "EntryTime", speaker: "ActorName|ActorType", text: "Message",

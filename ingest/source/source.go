@@ -9,7 +9,6 @@ package source
 import (
 	"fmt"
 	"maps"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -96,14 +95,19 @@ type Rules struct {
 	paths   fields.Paths
 	clock   timeparse.Clock
 	forms   []form
-	// marked has a bit for each form that a name may mark. markers gives the place of a folded name in it.
-	marked  []uint64
+	// marks holds the alternatives of all forms' marks by their first field, whose folded name markers numbers from 2.
+	marks   [][]mark
 	markers map[string]uint16
+}
+
+type mark struct {
+	form  int
+	tests []string
 }
 
 // Compile reports a mistake of usage.
 func Compile(o Options) (*Rules, error) {
-	r := &Rules{options: o, marked: []uint64{0, 0}, markers: map[string]uint16{}}
+	r := &Rules{options: o, marks: make([][]mark, 2), markers: map[string]uint16{}}
 	if o.Source != "" && !slices.Contains(Names(), o.Source) {
 		return nil, fmt.Errorf("there is no --source %q; choose from %s", o.Source, strings.Join(Names(), ", "))
 	}
@@ -144,14 +148,14 @@ func (r *Rules) addPath(role, path string) error {
 // tested only for the forms whose first field it has.
 func (r *Rules) addSource(s source) {
 	for _, f := range s.forms {
-		for mark := range strings.SplitSeq(f.marks, " or ") {
-			path := mark[:strings.IndexAny(mark+" ", " =!")]
+		for alternative := range strings.SplitSeq(f.marks, " or ") {
+			path := alternative[:strings.IndexAny(alternative+" ", " =!")]
 			step, _, _ := strings.Cut(path, ".")
-			for _, folded := range []string{value.Fold(step), value.Fold(path)} {
+			for _, folded := range slices.Compact([]string{value.Fold(step), value.Fold(path)}) {
 				if r.markers[folded] == 0 {
-					r.markers[folded], r.marked = uint16(len(r.marked)), append(r.marked, 0)
+					r.markers[folded], r.marks = uint16(len(r.marks)), append(r.marks, nil)
 				}
-				r.marked[r.markers[folded]] |= 1 << len(r.forms)
+				r.marks[r.markers[folded]] = append(r.marks[r.markers[folded]], mark{len(r.forms), strings.Split(alternative, " and ")})
 			}
 		}
 		f.source = s.name
@@ -162,17 +166,19 @@ func (r *Rules) addSource(s source) {
 // recognise gives the form that an object has, or nil. Under Options.Source, it is enough that the
 // object has the form's messages or text.
 func (r *Rules) recognise(v *Value) *form {
-	var candidates uint64
+	first := len(r.forms)
 	for member := range v.Children() {
 		if member.Name.Forms == 0 {
 			member.Name.Forms = max(r.markers[member.Name.Folded], 1)
 		}
-		candidates |= r.marked[member.Name.Forms]
-	}
-	for ; candidates != 0; candidates &= candidates - 1 {
-		if f := &r.forms[bits.TrailingZeros64(candidates)]; holds(v, f.marks) {
-			return f
+		for _, m := range r.marks[member.Name.Forms] {
+			if m.form < first && !slices.ContainsFunc(m.tests, func(test string) bool { return !passes(v, test) }) {
+				first = m.form
+			}
 		}
+	}
+	if first < len(r.forms) {
+		return &r.forms[first]
 	}
 	for i := 0; r.options.Source != "" && i < len(r.forms); i++ {
 		if f := &r.forms[i]; f.messages != "" && v.Get(f.messages).Unpack().IsContainer() || f.messages == "" && v.Get(f.layout.text+"|"+f.layout.html) != nil {

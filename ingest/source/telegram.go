@@ -10,9 +10,8 @@ import (
 // https://core.telegram.org/import-export
 func telegram() source {
 	return source{"telegram", []form{{
-		marks: "messages.0.date_unixtime or messages.0.date and type=personal_chat|bot_chat|saved_messages|private_group|" +
-			"private_supergroup|public_supergroup|private_channel|public_channel",
-		kind: Row, id: "id", title: "name", messages: "messages",
+		marks: "type=personal_chat|bot_chat|saved_messages|private_*|public_*|replies|verification_codes and messages.0.date and messages.0.type=message|service",
+		kind:  Row, id: "id", title: "name", messages: "messages",
 		layout: layout{id: "id", time: "date_unixtime|date", speaker: "from|from_id", text: "text", event: "type=service", finish: finishTelegram},
 	}}}
 }

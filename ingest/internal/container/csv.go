@@ -39,7 +39,7 @@ func (d dialect) cut(s string) (cell string, quoted bool, rest string, end endin
 		}
 		// Spark and MySQL put a backslash before a quote, which shows once the usual reading has failed.
 		if first := strings.IndexByte(s[1:], '"'); first > 0 && s[first] == '\\' {
-			if closing = closingQuote(s, 0); closing > 0 {
+			if closing = value.ClosingQuote(s, 0); closing > 0 {
 				if after, rest, end := d.cutBare(s[closing+1:]); after == "" {
 					return strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(s[1:closing]), false, rest, end
 				}
@@ -79,8 +79,11 @@ func (d dialect) cutBare(s string) (cell, rest string, end ending) {
 
 // rowLength gives the length of the row that s starts with.
 func (d dialect) rowLength(s string) (int, ending) {
-	if end := strings.IndexByte(s, d.newline); end >= 0 && strings.IndexByte(s[:end], '"') < 0 {
-		return end + 1, endRow
+	// A line is a whole row if it has no quote, or if its last closes a list in a cell.
+	if end := strings.IndexByte(s, d.newline); end >= 0 {
+		if quotes := strings.Count(s[:end], `"`); quotes == 0 || quotes%2 == 0 && strings.HasSuffix(strings.TrimSuffix(s[:end], "\r"), `}]"`) {
+			return end + 1, endRow
+		}
 	}
 	rest, end := s, endCell
 	for end == endCell {
@@ -156,7 +159,7 @@ func (t *table) parse(b *value.Builder, names []*value.Name, row string) (*value
 		var cell string
 		var quoted bool
 		if cell, quoted, row, end = t.cut(row); quoted {
-			cell = strings.ReplaceAll(cell, `""`, `"`)
+			cell = b.Undouble(cell)
 		}
 		if cells >= len(names) || cells >= t.needed && cells == len(names)-1 && t.columns[cells] == "" {
 			spilled = spilled || value.TrimLeftSpace(cell) != ""

@@ -131,7 +131,7 @@ func (p *Part) parse(from *piece, columns []*value.Name, b *value.Builder, yield
 	b.Reset()
 	switch {
 	case item.Problem != nil:
-	case !utf8.ValidString(from.text) || !utf8.ValidString(from.key):
+	case (p.table != nil || p.lines) && !utf8.ValidString(from.text): // JSON is checked as it is parsed.
 		item.Problem = p.invalidBytes(from.text)
 	case p.converted && strings.Contains(from.text, string(utf8.RuneError)):
 		item.Problem = value.Problemf(value.InvalidText, "some bytes are not valid in the file's encoding; check --encoding")
@@ -142,7 +142,7 @@ func (p *Part) parse(from *piece, columns []*value.Name, b *value.Builder, yield
 		members := item.Value.Tail()
 		members.Add(b.New(value.String, b.Name("stamped_lines"), from.text))
 	default:
-		return parseJSON(item, from.key, from.text, b, yield)
+		return p.parseJSON(item, from.key, from.text, b, yield)
 	}
 	return yield(item)
 }
@@ -168,11 +168,13 @@ func (p *Part) invalidBytes(text string) *value.Problem {
 }
 
 // parseJSON yields several values if lines were joined without a newline.
-func parseJSON(item Item, key, rest string, b *value.Builder, yield func(Item) bool) bool {
+func (p *Part) parseJSON(item Item, key, rest string, b *value.Builder, yield func(Item) bool) bool {
 	for ; rest != ""; rest = trimFiller(strings.TrimPrefix(trimFiller(rest), ",")) {
 		b.Reset()
-		item.Value, rest, item.Problem = b.Parse(rest)
-		if item.Problem == nil && !item.Value.IsContainer() && value.TrimLeftSpace(rest) != "" {
+		text := rest
+		if item.Value, rest, item.Problem = b.Parse(text); item.Problem != nil && item.Problem.Reason == value.InvalidText {
+			item.Problem = p.invalidBytes(text)
+		} else if item.Problem == nil && !item.Value.IsContainer() && value.TrimLeftSpace(rest) != "" {
 			item.Problem, rest = value.Problemf(value.InvalidJSON, "the line is not a JSON object"), ""
 		}
 		if item.Value != nil {

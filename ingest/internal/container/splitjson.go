@@ -219,7 +219,7 @@ func scanValue(s string) (end int, state scanState) {
 		case last == '"' && c != ',' && c != ':' && c != '}' && c != ']':
 			return i, scanBroken
 		case c == '"':
-			if i = closingQuote(s, i); i < 0 {
+			if i = value.ClosingQuote(s, i); i < 0 {
 				return 0, scanOpen
 			}
 		case c == '{' || c == '[':
@@ -238,22 +238,4 @@ func scanValue(s string) (end int, state scanState) {
 		}
 	}
 	return 0, scanOpen
-}
-
-// closingQuote gives the index of the quote that ends the string opened at open, or -1.
-func closingQuote(s string, open int) int {
-	for i := open; ; {
-		next := strings.IndexByte(s[i+1:], '"')
-		if next < 0 {
-			return -1
-		}
-		i += next + 1
-		escapes := 0
-		for s[i-1-escapes] == '\\' {
-			escapes++
-		}
-		if escapes%2 == 0 {
-			return i
-		}
-	}
 }

@@ -47,7 +47,7 @@ func (w *window) grow() bool {
 	text.Grow(held + more)
 	text.WriteString(w.rest)
 	if w.buffer == nil {
-		w.buffer = make([]byte, min(max(more, 512), 128<<10))
+		w.buffer = make([]byte, min(max(more, 512), 64<<10))
 	}
 	for text.Len() < held+more && !w.ended {
 		read, err := w.take(w.buffer[:min(len(w.buffer), held+more-text.Len())])

@@ -8,7 +8,7 @@ import (
 )
 
 // Who gives the speaker's name, and the sense of the word or flag that tells their side.
-func (s *Set) Who() (speaker string, side Sense) {
+func (s *Set) Who(cache *SenseCache) (speaker string, side Sense) {
 	role, who := s.At[Role], s.At[Speaker]
 	// The name beside a tool's call or result is the tool's.
 	if person := s.At[Person]; person != nil && who.Blank() && s.Sense != IsCall &&
@@ -22,13 +22,13 @@ func (s *Set) Who() (speaker string, side Sense) {
 		role = role.Get("name|type")
 	}
 	word := role.Label()
-	if side = SenseOf(word); side == IsNote && strings.EqualFold(word, "internal") && strings.HasSuffix(role.Name.Folded, "type") {
+	if side = cache.of(word); side == IsNote && strings.EqualFold(word, "internal") && strings.HasSuffix(role.Name.Folded, "type") {
 		side = IsAssistant // An internal sender is staff; the message may well be public.
 	}
 	if speaker = who.Label(); speaker == "" {
 		speaker = word
 	} else if side == Senseless {
-		side = SenseOf(speaker)
+		side = cache.of(speaker)
 	}
 	if side >= IsUser && side <= IsNote || side == IsCall || side == IsResult || side == IsReasoning {
 		return speaker, side
@@ -54,6 +54,9 @@ func describePerson(person, role *value.Node) (_, who *value.Node) {
 
 // inferSide falls back on the message's type and on flags such as "incoming".
 func (s *Set) inferSide() (word string, side Sense) {
+	if s.Sense == Senseless && s.At[ByUser] == nil && s.At[ByAgent] == nil && s.At[OwnID] == nil {
+		return "", Senseless
+	}
 	word, side = s.KindWord, s.Sense
 	if class := s.At[OwnID]; class.Is(value.Array) {
 		word = class.At(class.Count() - 1).Str() // LangChain gives the path of the message's class as its id.

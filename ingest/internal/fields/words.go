@@ -70,21 +70,25 @@ var senses = sync.OnceValue(func() map[string]Sense {
 
 // SenseOf looks the whole of text up, whatever its letter case and punctuation.
 func SenseOf(text string) Sense {
-	switch {
-	case text == "user":
-		return IsUser
-	case text == "assistant":
-		return IsAssistant
-	case text == "" || len(text) > 40:
+	if text == "" || len(text) > 40 {
 		return Senseless
 	}
-	folded := make([]byte, 0, 40) // on the stack, where value.Fold would allocate for every speaker
-	for _, c := range []byte(text) {
-		if c >= 0x80 {
-			return senses()[value.Fold(text)]
-		} else if c-'0' < 10 || (c|0x20)-'a' < 26 {
-			folded = append(folded, c|0x20)
-		}
+	return senses()[value.Fold(text)]
+}
+
+// SenseCache finds the sense of a speaker without folding the name for every message.
+type SenseCache [256]struct {
+	text  string
+	sense Sense
+}
+
+func (c *SenseCache) of(text string) Sense {
+	if text == "" {
+		return Senseless
 	}
-	return senses()[string(folded)]
+	slot := &c[(len(text)*37+int(text[0])*11+int(text[len(text)/2])*5+int(text[len(text)-1]))%len(c)]
+	if slot.text != text {
+		slot.text, slot.sense = text, SenseOf(text)
+	}
+	return slot.sense
 }

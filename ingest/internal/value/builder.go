@@ -45,7 +45,8 @@ func (b *Builder) New(kind Kind, name *Name, text string) *Node {
 	}
 	n := &b.blocks[b.made>>8][uint8(b.made)]
 	b.made++
-	*n = Node{Text: text, Name: name, Kind: kind}
+	n.Text, n.Name, n.first, n.next = text, name, nil, nil // Copying a whole Node is slower (BenchmarkRead).
+	n.Line, n.Kind, n.Used, n.spelled, n.broken = 0, kind, false, false, false
 	return n
 }
 
@@ -58,6 +59,20 @@ func (b *Builder) Bytes(name *Name, text []byte) *Node {
 		return b.New(Binary, name, hex.EncodeToString(text))
 	}
 	return b.New(Binary, name, dataMark)
+}
+
+// Undouble gives the text of a quoted cell, in which each quote stands twice.
+func (b *Builder) Undouble(cell string) string {
+	i := strings.IndexByte(cell, '"')
+	if i < 0 {
+		return cell
+	}
+	text := b.scratch[:0]
+	for ; i >= 0 && i+1 < len(cell); i = strings.IndexByte(cell, '"') {
+		text, cell = append(text, cell[:i+1]...), cell[i+2:]
+	}
+	b.scratch = append(text, cell...)
+	return b.keep(b.scratch)
 }
 
 // keep copies text into the arena.

@@ -1,9 +1,11 @@
 package value
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -13,12 +15,15 @@ var (
 	errTooMany = errors.New("too many values")
 )
 
-// Parse reads the first value of src, which is valid UTF-8, and returns what follows it.
+// Parse reads the first value of src, and returns what follows it.
 func (b *Builder) Parse(src string) (n *Node, rest string, problem *Problem) {
-	n, end, err := b.decode(src)
+	n, end, err := b.decode(src, false)
+	if err != nil && !utf8.ValidString(src) {
+		return nil, "", Problemf(InvalidText, "the text is not UTF-8")
+	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
 		src = strictJSON(src)
-		if n, end, err = b.decode(src); err != nil {
+		if n, end, err = b.decode(src, true); err != nil {
 			return nil, "", Problemf(InvalidJSON, "the syntax breaks at byte %d of the record", syntax.ByteOffset+1)
 		}
 	}
@@ -35,7 +40,7 @@ func (b *Builder) Parse(src string) (n *Node, rest string, problem *Problem) {
 
 // ParseStart reads as much of a value as src holds, as though it ended there.
 func (b *Builder) ParseStart(src string) *Node {
-	n, _, _ := b.decode(src)
+	n, _, _ := b.decode(src, true)
 	return n
 }
 
@@ -89,50 +94,85 @@ type level struct {
 	object bool
 }
 
-// decode is the one pass over a record's JSON. Half a surrogate pair becomes U+FFFD.
-// Repeated names are kept, so that a repeat matters only in a field that is read.
-func (b *Builder) decode(src string) (root *Node, end int, err error) {
-	b.decoder.Reset(b.readerOf(src), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+// decode has the library check the first value of src, and builds as much of it as is sound.
+// If it is lenient, half a surrogate pair becomes U+FFFD. Repeated names are kept, so that a
+// repeat matters only in a field that is read.
+func (b *Builder) decode(src string, lenient bool) (root *Node, end int, err error) {
+	b.decoder.Reset(b.readerOf(src), jsontext.AllowInvalidUTF8(lenient), jsontext.AllowDuplicateNames(true))
+	_, err = b.decoder.ReadValue()
+	end = int(b.decoder.InputOffset())
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		end = min(int(syntax.ByteOffset), len(src))
+	}
+	root, limit := b.build(src[:end])
+	return root, end, cmp.Or(limit, err)
+}
+
+// build makes the nodes of JSON that is valid as far as it goes.
+func (b *Builder) build(src string) (*Node, error) {
 	unnamed, first, line := b.Name(""), b.made, int32(0)
-	key, top, open := unnamed, b.New(Array, unnamed, ""), b.open[:0]
+	key, top := unnamed, b.New(Array, unnamed, "")
 	at, keyed := level{tail: top.Tail()}, false
-	for {
-		start := end
-		if _, err := b.decoder.ReadToken(); err != nil {
-			return top.first, end, err
-		}
-		end = int(b.decoder.InputOffset())
-		for ; src[start] <= ' ' || src[start] == ',' || src[start] == ':'; start++ {
-			if src[start] == '\n' {
-				line++
-			}
-		}
-		switch token := src[start:end]; {
-		case token[0] == '}' || token[0] == ']':
-			at, open = open[len(open)-1], open[:len(open)-1]
-		case at.object && !keyed:
-			key, keyed = b.Name(b.unquote(token)), true
+	b.open = b.open[:0]
+	escape := nextEscape(src, 0)
+	for i := 0; i < len(src); i++ {
+		var n *Node
+		switch c := src[i]; c {
+		case '\n':
+			line++
 			continue
-		case b.made-first > MaxValues:
-			return top.first, end, errTooMany
-		case token[0] == '"':
-			at.tail.Add(b.New(String, key, b.unquote(token))).Line = line
-		case token[0] != '{' && token[0] != '[':
-			at.tail.Add(b.literal(key, token)).Line = line
-		case len(open) == MaxDepth:
-			return top.first, end, errTooDeep
-		default:
-			n := at.tail.Add(b.New(Array, key, ""))
-			if n.Line, n.spelled = line, true; token[0] == '{' {
-				n.Kind = Object
+		case ' ', ',', ':', '\t', '\r':
+			continue
+		case '}', ']':
+			at, b.open = b.open[len(b.open)-1], b.open[:len(b.open)-1]
+			continue
+		case '"':
+			end := i + 1 + strings.IndexByte(src[i+1:], '"')
+			if end == i {
+				return top.first, nil
 			}
-			open, at = append(open, at), level{Tail{&n.first}, n.Kind == Object}
+			text := src[i+1 : end]
+			if escape < end {
+				if end = ClosingQuote(src, i); end < 0 {
+					return top.first, nil
+				}
+				text, escape = b.unquote(src[i:end+1]), nextEscape(src, end)
+			}
+			if i = end; at.object && !keyed {
+				key, keyed = b.Name(text), true
+				continue
+			}
+			n = b.New(String, key, text)
+		case '{':
+			n = b.New(Object, key, "")
+		case '[':
+			n = b.New(Array, key, "")
+		default:
+			start := i
+			for i+1 < len(src) && src[i+1] > ' ' && src[i+1] != ',' && src[i+1]|0x20 != '}' {
+				i++
+			}
+			n = b.literal(key, src[start:i+1])
 		}
-		if key, keyed = unnamed, false; len(open) == 0 {
-			b.open = open
-			return top.first, end, nil
+		at.tail.Add(n).Line, key, keyed = line, unnamed, false
+		if n.Kind >= Object {
+			b.open, at, n.spelled = append(b.open, at), level{Tail{&n.first}, n.Kind == Object}, true
+		}
+		if len(b.open) > MaxDepth {
+			return top.first, errTooDeep
+		} else if b.made-first > MaxValues {
+			return top.first, errTooMany
 		}
 	}
+	return top.first, nil
+}
+
+// nextEscape gives the index of the first backslash from an offset on, or else the length.
+func nextEscape(src string, from int) int {
+	if i := strings.IndexByte(src[from:], '\\'); i >= 0 {
+		return from + i
+	}
+	return len(src)
 }
 
 // readerOf copies a small record into a buffer, which the decoder reads fastest, and streams a large one.
@@ -159,13 +199,8 @@ func (b *Builder) literal(key *Name, token string) *Node {
 // unquote gives the value of a string that the decoder has checked. It copies the runs between
 // simple escapes whole, where the library would check every byte again (BenchmarkRead).
 func (b *Builder) unquote(token string) string {
-	rest := token[1 : len(token)-1]
-	i := strings.IndexByte(rest, '\\')
-	if i < 0 {
-		return rest
-	}
-	text := b.scratch[:0]
-	for ; i >= 0; i = strings.IndexByte(rest, '\\') {
+	text, rest := b.scratch[:0], token[1:len(token)-1]
+	for i := strings.IndexByte(rest, '\\'); i >= 0; i = strings.IndexByte(rest, '\\') {
 		escape := strings.IndexByte(`n"\/trbf`, rest[i+1])
 		if escape < 0 {
 			b.scratch, _ = jsontext.AppendUnquote(text[:0], token) // The only error left is half a surrogate pair.
@@ -175,4 +210,22 @@ func (b *Builder) unquote(token string) string {
 	}
 	b.scratch = append(text, rest...)
 	return b.keep(b.scratch)
+}
+
+// ClosingQuote gives the index of the quote that ends the string opened at open, or -1.
+func ClosingQuote(s string, open int) int {
+	for i := open; ; {
+		next := strings.IndexByte(s[i+1:], '"')
+		if next < 0 {
+			return -1
+		}
+		i += next + 1
+		escapes := 0
+		for s[i-1-escapes] == '\\' {
+			escapes++
+		}
+		if escapes%2 == 0 {
+			return i
+		}
+	}
 }
