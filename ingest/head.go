@@ -132,9 +132,9 @@ func (h *headReader) refuse(unmatched string) *value.Problem {
 		return &value.Problem{Reason: h.first.Reason, Detail: h.first.Detail + "; the file starts with 10,000 records that cannot be read, so none of it was"}
 	case h.read > 0 && unmatched != "":
 		return value.Problemf("missing field", "--field %s=%s matches nothing (%s)", unmatched, named[unmatched], h.fields)
-	case h.read > 0 && unread > h.read && named["text"]+named["messages"] == "":
+	case h.read > 0 && unread > h.read && named["text"]+named["messages"]+h.input.rules.Source == "":
 		return value.Problemf("unread text", "more prose would be left out than read, most of it in %s; "+
-			"name what to read with --field messages=PATH or --field text=PATH, even if it is what was detected (%s)", most, h.fields)
+			"if that is chat, name it with --field messages=PATH or --field text=PATH, and if not, give --source generic (%s)", most, h.fields)
 	}
 	return nil
 }

@@ -29,6 +29,7 @@ type looseEvidence struct {
 	texts, parents map[string]string
 	// candidates follows, by name, the fields that may tell conversations apart.
 	candidates map[string]*candidate
+	parties    map[string]bool
 }
 
 type candidate struct {
@@ -41,7 +42,7 @@ func (e *looseEvidence) unsure() bool { return !e.idRepeats && len(e.texts)+len(
 
 func (e *looseEvidence) add(r *source.Record) {
 	if e.texts == nil {
-		e.texts, e.parents, e.candidates = map[string]string{}, map[string]string{}, map[string]*candidate{}
+		e.texts, e.parents, e.candidates, e.parties = map[string]string{}, map[string]string{}, map[string]*candidate{}, map[string]bool{}
 	}
 	if r.Kind == source.Loose {
 		e.count++
@@ -57,6 +58,7 @@ func (e *looseEvidence) add(r *source.Record) {
 	if r.Kind != source.Loose {
 		return
 	}
+	e.parties[source.PartyOf(r.Value)] = true
 	if m.ID != "" {
 		e.parents[m.ID], _ = r.ReplyTo.ID()
 	}
@@ -89,6 +91,9 @@ func (e *looseEvidence) rule(id string, amongWholes bool) looseRule {
 	const advice = "the messages name no conversation, but %s may tell several apart; try --field id=%s, or --field id=%s if the file is one conversation"
 	if roots > 1 && len(linked)*3 >= len(e.parents) {
 		rule.doubt = value.Problemf(value.NoID, advice, "what they reply to", source.ReplyChains, source.WholeFile)
+	}
+	if delete(e.parties, ""); len(e.parties) > 1 {
+		rule.doubt = value.Problemf(value.NoID, advice, "their customers or phone numbers", "PATH", source.WholeFile)
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.candidates)) {
 		if c := e.candidates[name]; c.shared && len(c.speakers) > 1 {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"dogear/ingest/internal/fields"
@@ -22,6 +23,11 @@ func (c *collector) readConversation(s *fields.Set, list *Value) {
 		c.readList(list)
 		c.readOpening(s, list)
 	}
+	if c.ID == "" && c.paths.Named[fields.Messages] == "" && len(c.Texts) > 0 {
+		if first := PartyOf(c.Texts[0]); first != "" && slices.ContainsFunc(c.Texts, func(v *Value) bool { return cmp.Or(PartyOf(v), first) != first }) {
+			c.fail(value.Problemf(value.NoID, "the list holds the messages of several customers (%s); name what tells them apart with --field id=PATH", c.Texts[0].Outline()))
+		}
+	}
 	if len(c.Texts)+len(c.Messages) == 0 && list.First().IsContainer() && c.Skips[emptyMessage] > 0 {
 		c.fail(noText(list.First()))
 	}
@@ -37,10 +43,24 @@ func (c *collector) readConversation(s *fields.Set, list *Value) {
 	c.finishGeneric(s)
 }
 
+// PartyOf gives what a message says about whose conversation it is in, short of naming the
+// conversation: the customer's id, or the two phone numbers between which it went.
+func PartyOf(message *Value) string {
+	if to, from := message.Get("to").Str(), message.Get("from").Str(); strings.Contains(to, "+") && strings.Contains(from, "+") {
+		return min(to, from) + max(to, from)
+	}
+	return message.Get("customer_id|contact_id|visitor_id|requester_id").Label()
+}
+
 // readOpening puts first a message that stands outside the list, unless the list repeats it: the
 // body of a post, or the description of a ticket that has comments.
 func (c *collector) readOpening(s *fields.Set, list *Value) {
 	text := s.At[fields.Text]
+	if post := s.Of.Get("post|submission"); post.Is(value.Object) {
+		s = new(fields.Set)
+		s.Gather(post, &c.paths)
+		text = s.At[fields.Text]
+	}
 	if !text.IsString() {
 		text = s.Of.Get("description")
 	}

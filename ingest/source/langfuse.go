@@ -5,7 +5,7 @@ package source
 func langfuse() source {
 	return source{"langfuse", []form{{
 		marks: "htmlPath and input or bookmarked and input and output or " +
-			"sessionId and input and output and timestamp and tags and userId or release and input and output and timestamp and tags",
+			"public and input and output and timestamp or environment and input and output and timestamp and sessionId and tags",
 		kind: Row, id: "sessionId|id", owner: "userId", layout: layout{text: "input"},
 		read: func(c *collector, trace *Value) {
 			c.readTrace(trace.Get("input"), trace.Get("output"), trace.Get("id"), trace.Get("timestamp"))

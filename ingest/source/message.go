@@ -91,7 +91,7 @@ func (c *collector) readFields(s *fields.Set) {
 		c.skip(hidden, s.Of)
 	case s.Sense == fields.IsReasoning || side == fields.IsReasoning:
 		c.skip(reasoning, s.Of)
-	case s.Sense == fields.IsEvent || s.Sense == fields.MayBeEvent && (speaker == "" || side == fields.IsSystem):
+	case s.Sense == fields.IsEvent || s.Sense == fields.MayBeEvent && (speaker == "" || side == fields.IsSystem || s.Said().Is(value.Object)):
 		c.skip(event, s.Of)
 	case s.Unclear != nil && !c.options.Private:
 		c.fail(value.Problemf("unclear privacy flag", "%s does not say whether this is an internal note; mend it, or keep notes with --include private", s.Unclear.Name.Shown()))

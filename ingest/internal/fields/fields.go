@@ -74,7 +74,7 @@ func (s *Set) gatherMembers(v *value.Node, hasSpeaker bool) {
 			s.Spare = s.Spare || len(c.Text) >= 16 || c.First() != nil
 		case target == Envelope || target == Metadata:
 			nested = true
-		case target == Messages:
+		case target == Messages, target == Text && c.Kind == value.Array && namesSpeaker(c.First()):
 			s.putMessages(c)
 		case target == Kind:
 			s.noteKind(c)
@@ -98,6 +98,16 @@ func (s *Set) gatherMembers(v *value.Node, hasSpeaker bool) {
 			s.open(c)
 		}
 	}
+}
+
+// namesSpeaker tells a message from a part, in a list under a name such as "content".
+func namesSpeaker(v *value.Node) bool {
+	for c := range v.Children() {
+		if f := Of(c); (f == Role || f == Speaker) && !c.Blank() {
+			return true
+		}
+	}
+	return false
 }
 
 // put keeps the best-named value of a field that is not blank.
@@ -217,7 +227,7 @@ func (s *Set) borrow(inner *Set, targets ...Field) {
 // HasSpeaker reports whether the object has a field that says who speaks.
 func (s *Set) HasSpeaker() bool {
 	return s.At[Role] != nil || s.At[Speaker] != nil || s.At[Person] != nil || s.At[ByUser] != nil || s.At[ByAgent] != nil ||
-		s.Sense >= IsUser && s.Sense <= IsSystem || s.UsesTool()
+		s.Sense >= IsUser && s.Sense <= IsSystem || s.UsesTool() || s.At[OwnID].Is(value.Array)
 }
 
 // UsesTool reports an object that is itself a tool's call or result.

@@ -63,7 +63,7 @@ func namesOf() map[Field]string {
 		Speaker: "speaker sender from author speakername sendername authorname fromname participant participantname " +
 			"actor who party sentby createdby postedby writtenby by fromuser speakerlabel absender remitente expéditeur",
 		Person: "name username displayname nickname nick user person character speakerid senderid authorid fromid " +
-			"participantid actorid userid updaterid senderemail authoremail fromemail",
+			"creator senderfullname participantid actorid userid updaterid senderemail authoremail fromemail",
 		Text: "content text bodytext textbody body message parts utterance value msg plainbody bodyplain plaintext " +
 			"comment txt sentence said htmlbody bodyhtml contenthtml html refusal nachricht mensaje texto texte",
 		Time: "timestamp createdat sentat createtime createdtime creationtime senttime sendtime datetime time ts " +

@@ -44,7 +44,7 @@ var senses = sync.OnceValue(func() map[string]Sense {
 		IsTool:   "tool function observation ipython toolmessage functionmessage",
 		IsSystem: "system developer systemmessage",
 		IsNote: "note notes internal private internalnote internalnotes privatenote privatenotes agentnote staffnote worknote worknotes " +
-			"internalcomment privatecomment internalmessage internalreply whisper noteandreopen noteandunsnooze conversationsummary",
+			"internalcomment privatecomment internalmessage internalreply privatereply privateprompt whisper noteandreopen noteandunsnooze conversationsummary",
 		IsEvent:     "typing lineitem statuschange fieldchange systemevent channeljoin channelleave readreceipt tokenbudget stepstart",
 		MayBeEvent:  "event activity summary progress change join leave",
 		IsReasoning: "reasoning thinking redactedthinking thoughts reasoningrecap reasoningcontent",
