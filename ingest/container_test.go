@@ -58,6 +58,11 @@ func tableExamples() []example {
 		{name: "named order", text: header + "1,A,b,01/02/2026 9:00 PM\n", options: Options{TimeFormat: "month-first", Timezone: "Europe/Berlin"}, want: "1+[A@01-02T20.00:b]"},
 		{name: "date and time apart", text: "chat_id,from,text,Date,Time\n1,A,a,2026-03-01,09:05\n", want: "1+[A@03-01T09.05:a]"},
 		{name: "stray NUL", text: header + "1,A,a\x00,\n1,B,b,\n", want: "1+[A:a\x00] 1+[B:b]"},
+		{name: "the id NA", text: header + "NA,A,a,\n", want: "NA+[A:a]"},
+		{name: "9,000 columns", text: strings.Repeat("unknown_column,", 9000) + header + strings.Repeat(",", 9000) + "1,A,a,\n", want: "1+[A:a]"},
+		{name: "cut inside a character", text: header + "1,A,a,\n1,A,\xe6\xb0", want: "1+[A:a] !3 invalid row"},
+		{name: "nothing but rejects", text: header + strings.Repeat("x\n", 500000), want: "!0 invalid row"},
+		{name: "WhatsApp on iOS", text: "[14.03.26, 09:00:01] G: \u200eEncrypted.\r\n[14.03.26, 09:01:30] A: a: b\r\n\r\nc\r\n", want: "in.csv[A@03-14T09.01:a: b\n\nc] -event 1"},
 		{name: "rounded id", text: header + "9.0072E+15,A,a,\n", want: "!2 rounded id"},
 		{name: "unknown columns", text: "ref,w,s\n1,A,a\n", want: "!0 unknown shape"},
 		{name: "mapped columns", text: "ref,w,s\n1,A,a\n", options: mapping("id=ref", "speaker=w", "text=s"), want: "1+[A:a]"},
@@ -251,7 +256,7 @@ func TestFoldersOfExports(t *testing.T) {
 		"export/conversations.json": example{text: `[{"id":"a","messages":[$U]}]`}.content(),
 		"export/file-Ab1-sales.csv": "a,b\n1,2\n", "export/projects/1.json": `{"name":"P"}`, "export/x/agent.meta.json": `{"a":1}`,
 	})
-	for input, want := range map[string]string{"table": "a/b+[A:hi] -internal note 1", "export": "a[user:hi] -companion file 3"} {
+	for input, want := range map[string]string{"table": "a/b+[A:hi] a/b+[(psst)] -internal note 1", "export": "a[user:hi] -companion file 3"} {
 		if got := outcome(readAll(t, Options{}, input)); got != want {
 			t.Errorf("%s: got %q, want %q", input, got, want)
 		}
@@ -310,19 +315,19 @@ func TestParquetTypes(t *testing.T) {
 		{1, 700, []byte("caf\xe9"), sent, nil, nil},
 	})})
 	got := outcome(readAll(t, Options{Timezone: "+01:00"}, "in.parquet"))
-	if want := "18446744073709551615+[7@03-01T08.05:hi] !3 invalid encoding -internal note 1"; got != want {
+	if want := "18446744073709551615+[7@03-01T08.05:hi] 1+[(psst)] !3 invalid encoding -internal note 1"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestShapesOfFiles(t *testing.T) {
-	inFolder(t, map[string]string{"in.csv.gz": gzipped("Chat ID;From;Text\n1;A;hi\n")})
+	inFolder(t, map[string]string{"in.csv.gz": gzipped("Chat ID;From;Text;Score\n1;A;hi;9\n")})
 	in := must(Open(t.Context(), []string{"in.csv.gz"}, Options{}))
 	defer in.Close()
 	for chunk, err := range in.Chunks(t.Context()) {
 		must(chunk, err).Parse()
 	}
-	if got, want := fmt.Sprint(in.Shapes()), "[in.csv.gz: CSV (gzip), a message a row; id=Chat ID speaker=From text=Text]"; got != want {
+	if got, want := fmt.Sprint(in.Shapes(), in.Shapes()[0].LeftOut), "[in.csv.gz: CSV (gzip), a message a row; id=Chat ID speaker=From text=Text] [Score]"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

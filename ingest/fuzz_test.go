@@ -1,6 +1,8 @@
 package ingest
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +18,10 @@ func FuzzRecords(f *testing.F) {
 	}
 	f.Add(`{"current_node":"b","mapping":{"a":{"parent":"b"},"b":{"parent":"a","message":{"author":{"role":"user"},"content":{"parts":["x"]}}}}}`, true)
 	f.Add(`{"source":{"body":"<a href='http://x'>y</a>"},"conversation_parts":{"conversation_parts":[{"part_type":"note","body":"x"}]}}`, true)
+	samples, _ := filepath.Glob("../testdata/cases/source-*/in.*")
+	for _, name := range samples {
+		f.Add(string(must(os.ReadFile(name))), false)
+	}
 	f.Add(asParquet(testChats(2)), false)
 	f.Fuzz(func(t *testing.T, content string, flags bool) {
 		o := Options{}

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -54,14 +55,11 @@ func inFolder(t testing.TB, files map[string]string) {
 	}
 }
 
-// outcome writes a batch as "id[speaker:text ...]", "!line reason" and "-skip count".
+// outcome writes a batch as "id<title>[speaker:text (note) ...]", "!line reason" and "-skip count".
 // A row's id ends in "+", an id that is a hash shows as "#", and a role that differs from the speaker follows it.
 func outcome(b Batch) string {
 	var items []string
 	for _, record := range b.Records {
-		if len(record.Turns) == 0 {
-			continue
-		}
 		var turns []string
 		for _, turn := range record.Turns {
 			speaker := turn.Speaker
@@ -73,12 +71,18 @@ func outcome(b Batch) string {
 			}
 			turns = append(turns, speaker+":"+turn.Text)
 		}
+		for _, note := range record.Notes {
+			turns = append(turns, "("+cmp.Or(note.Text, "id "+note.ID)+")")
+		}
 		id := record.ID
-		if id == contentID(record.Turns) {
+		if id == contentID(record.Turns) || id == contentID(record.Notes) {
 			id = "#"
 		}
 		if record.Row {
 			id += "+"
+		}
+		if record.Title != "" {
+			id += "<" + record.Title + ">"
 		}
 		items = append(items, id+"["+strings.Join(turns, " ")+"]")
 	}

@@ -1,10 +1,14 @@
 package ingest
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
-	"dogear/ingest/internal/content"
+	"pgregory.net/rapid"
+
+	"dogear/internal/proptest"
 )
 
 func TestShapes(t *testing.T) { checkExamples(t, "in.jsonl", shapeExamples()) }
@@ -24,11 +28,11 @@ func shapeExamples() []example {
 		{name: "Gemini", text: `{"contents":[{"role":"user","parts":[{"text":"hi"},{"inlineData":{"mimeType":"image/png","data":"QUJD"}}]},{"role":"model","parts":[{"text":"hm","thought":true},{"functionCall":{"name":"f","args":{}}}]},{"role":"user","parts":[{"functionResponse":{"name":"f","response":{"ok":1}}}]}]}`, want: "#[user:hi\n[image] model/a:f() user/t:{\"ok\":1}] -reasoning 1"},
 		{name: "Responses items", text: `{"id":"a","items":[$U,{"type":"function_call","call_id":"c","name":"f","arguments":"{}"},{"type":"function_call_output","call_id":"c","output":"r"}]}`, want: "a[user:hi function_call/a:f({}) function_call_output/t:r]"},
 		{name: "LangChain", text: `{"id":"a","messages":[{"type":"human","data":{"content":"hi"}},{"lc":1,"type":"constructor","id":["x","AIMessage"],"kwargs":{"content":"yo"}}]}`, want: "a[human/u:hi AIMessage/a:yo]"},
-		{name: "Claude.ai", text: `{"uuid":"a","name":"T","chat_messages":[{"sender":"human","text":"hi","content":[],"attachments":[{"file_name":"a.pdf"}],"files":[{"file_name":"a.pdf"},{"file_name":"b.png"}]},{"sender":"assistant","text":"yo","content":[{"type":"text","text":"yo"}]}]}`, want: "a[human/u:hi\n[file: a.pdf]\n[file: b.png] assistant:yo]"},
+		{name: "Claude.ai", text: `{"uuid":"a","name":"T","chat_messages":[{"sender":"human","text":"hi","content":[],"attachments":[{"file_name":"a.pdf"}],"files":[{"file_name":"a.pdf"},{"file_name":"b.png"}]},{"sender":"assistant","text":"yo","content":[{"type":"text","text":"yo"}]}]}`, want: "a<T>[human/u:hi\n[file: a.pdf]\n[file: b.png] assistant:yo]"},
 		{name: "Claude Code", text: `{"type":"summary","summary":"a b"}` + "\n" + `{"type":"user","userType":"external","sessionId":"s","message":$U}` + "\n" + `{"type":"assistant","userType":"external","sessionId":"s","message":$A}`, want: "s+[user:hi] s+[assistant:yo] -event 1"},
 		{name: "Freshdesk", text: `{"id":1,"requester_id":5,"description_text":"hi","conversations":[{"body":"<p>a &amp; b</p>","incoming":false,"private":false,"user_id":9}]}`, want: "1[5/u:hi 9/a:a & b]"},
-		{name: "Freshdesk account export", text: `{"helpdesk_ticket":{"id":1,"requester_id":5,"description":"hi","notes":[{"body":"psst","private":true},{"body":"a < b","body_html":"<p>a &lt; b</p>","incoming":false,"private":false,"user_id":9}]}}`, want: "1[5/u:hi 9/a:a < b] -internal note 1"},
-		{name: "Zendesk audits", text: `{"audits":[{"id":1,"ticket_id":7,"author_id":9,"created_at":"2026-03-01","events":[{"type":"Comment","body":"hi","public":true},{"type":"Change","value":"open"},{"type":"Notification","body":"psst"}]},{"id":2,"ticket_id":7,"updater_id":5,"child_events":[{"event_type":"Comment","body":"psst","public":false}]}]}`, want: "7+[9@03-01T00.00:hi] -event 2 -internal note 1"},
+		{name: "Freshdesk account export", text: `{"helpdesk_ticket":{"id":1,"requester_id":5,"description":"hi","notes":[{"body":"psst","private":true},{"body":"a < b","body_html":"<p>a &lt; b</p>","incoming":false,"private":false,"user_id":9}]}}`, want: "1[5/u:hi 9/a:a < b (psst)] -internal note 1"},
+		{name: "Zendesk audits", text: `{"audits":[{"id":1,"ticket_id":7,"author_id":9,"created_at":"2026-03-01","events":[{"type":"Comment","body":"hi","public":true},{"type":"Change","value":"open"},{"type":"Notification","body":"psst"}]},{"id":2,"ticket_id":7,"updater_id":5,"child_events":[{"event_type":"Comment","body":"psst","public":false}]}]}`, want: "7+[9@03-01T00.00:hi] 7+[(psst)] -event 2 -internal note 1"},
 		{name: "Intercom listing", text: `{"type":"conversation","id":"7","source":{"body":"<p>hi</p>","author":{"type":"user"}}}`, want: "7[user:hi]"},
 		{name: "Responses' own tools", text: `{"id":"a","input":[$U,{"type":"mcp_call","name":"f","arguments":"{}","output":"r"},{"role":"assistant","content":null,"audio":{"data":"QUJD","transcript":"yo"}}]}`, want: "a[user:hi mcp_call/a:f({})\nr assistant:yo]"},
 		{name: "logged Gemini request", text: `{"id":"a","request":{"contents":[{"parts":[{"text":"hi"}]}]},"response":{"candidates":[{"content":{"role":"model","parts":[{"text":"hm","isThought":true},{"text":"yo"}]}}]}}`, want: "a[:hi model/a:yo] -reasoning 1"},
@@ -70,6 +74,27 @@ func shapeExamples() []example {
 		{name: "mistyped field", text: `{"id":"a","messages":[$U]}`, options: mapping("time=moment"), want: "!0 missing field"},
 		{name: "ticket's time orders tickets", text: `{"id":"t","org":{"id":5},"created_at":"2026-03-01","messages":[$U,$A]}`, options: Options{GroupBy: "org.id"}, want: "t[user@03-01T00.00:hi assistant:yo]"},
 		{name: "bad time", text: `{"id":"a","messages":[{"role":"user","content":"x","time":"soon"}]}`, want: "!1 invalid time"},
+		{name: "a year is no time", text: `{"chat_id":"a","role":"user","text":"x","time":2026}`, want: "a+[user:x]"},
+		{name: "two ids", text: `{"chat_id":1,"ticket_id":2,"from":"A","text":"x"}` + "\n" + `{"channel_id":1,"crm_thread_id":2,"from":"A","text":"x"}` + "\n" + `{"channel_id":1,"customer_id":2,"from":"A","text":"x"}`, want: "2+[A:x] !1 two possible fields !3 two possible fields"},
+		{name: "two texts", text: `{"chat_id":1,"from":"A","text":"x","body":"y"}` + "\n" + `{"chat_id":1,"from":"A","text":"x","body":"<p>x</p>"}`, want: "1+[A:x] !1 two possible fields"},
+		{name: "drafts and events", text: `{"id":1,"messages":[$U,{"from":"A","text":"x","status":"DRAFT"},{"type":"event","text":"x"},{"type":"Leave","from":"A","text":"y"}]}`, want: "1[user:hi A:y] -draft 1 -event 1"},
+		{name: "customers in one list", text: `{"results":[{"customer_id":1,"from":"A","text":"x"},{"customer_id":2,"from":"B","text":"y"}]}`, want: "!1 no conversation id"},
+		{name: "unread prose", text: `{"id":1,"messages":[$U],"story":"this is what the customer wrote"}`, want: "!0 unread text"},
+		{name: "unread prose accepted", text: `{"id":1,"messages":[$U],"story":"this is what the customer wrote"}`, options: Options{Source: "generic"}, want: "1[user:hi]"},
+		{name: "chat beside a question", text: `{"question":"a","answer":"b","sessions":[[$U,$A]]}`, want: "!1 unread text"},
+		{name: "description before comments", text: `{"id":1,"title":"T","reporter":"A","description":"x","comments":[$A]}`, want: "1<T>[A:x assistant:yo]"},
+		{name: "transcript", text: `{"id":1,"text":"Customer: a\nOrder no: 5\nInternal note: psst\n[9:01] Agent:\nb"}` + "\n" + `{"chat_id":2,"text":"Re: a\nPS: b"}`, want: "1[Customer/u:a\nOrder no: 5 Agent/a:b (psst)] 2+[:Re: a\nPS: b] -internal note 1"},
+		{name: "some replies", text: `{"id":1,"from":"A","text":"a"}{"id":2,"from":"B","text":"b","reply_to":1}{"id":3,"from":"A","text":"c"}`, want: "!0 no conversation id"},
+		{name: "a loop of replies", text: `{"id":1,"from":"A","text":"a","reply_to":2}{"id":2,"from":"B","text":"b","reply_to":1}{"id":3,"from":"A","text":"c"}`, options: mapping("id=@replies"), want: "1+[A:a] 1+[B:b] 3+[A:c]"},
+		{name: "comment made private", text: `{"ticket_id":7,"author_id":9,"events":[{"type":"CommentPrivacyChange","comment_id":4,"public":false}]}`, want: "7+[(id 4)] -event 1"},
+		{name: "Front's comment", text: `{"id":"com_1","posted_at":1772355600,"body":"psst","_links":{"related":{"conversation":"https://x.test/cnv_7"}}}`, want: "cnv_7+[(psst)] -internal note 1"},
+		{name: "Help Scout's threads", text: `{"_embedded":{"threads":[{"state":"hidden","body":"psst","createdBy":{"type":"user"}},{"body":"hi","createdBy":{"type":"customer"}}]},"_links":{"self":{"href":"/v2/conversations/7/threads"}}}` + "\n" + `{"id":8,"number":1,"mailboxId":1,"preview":"x"}`, want: "7+[user:hi (psst)] !2 no text -internal note 1"},
+		{name: "Salesforce's notices", text: `{"Id":"a","ChatKey":"k","StartTime":"2026-03-01","Body":"<p align=\"center\">Agent Bo</p>( 2s ) Bo: a<br>b<br>( 1m 5s ) Al: c<br>"}` + "\n" + `{"ParentId":"c","CommentBody":"psst","IsPublished":false}`, want: "a[Bo/a@03-01T00.00:a\nb Al/u@03-01T00.01:c] c+[(psst)] -event 1 -internal note 1"},
+		{name: "a graph's state", text: `{"id":"r","run_type":"chain","inputs":{"messages":[["user","hi"]]},"outputs":{"messages":[$U,{"type":"ai","content":"yo"}]}}` + "\n" + `{"run_type":"llm","inputs":{},"parent_run_id":"r"}`, want: "r+[$T] -step of a subagent or trace 1"},
+		{name: "items oldest first", text: `{"object":"list","first_id":"a","data":[{"type":"message","role":"user","content":"hi"},$A]}`, want: "#[$T]"},
+		{name: "a source's look-alike", text: `{"id":1,"description_text":"x","conversations":[$U]}`, want: "!1 no text"},
+		{name: "source named", text: `{"id":"m","text":"x","type":"COMMENT"}`, options: Options{Source: "hubspot"}, want: "in.jsonl[(x)] -empty conversation 1 -internal note 1"},
+		{name: "wrong source named", text: `{"chat_id":1,"from":"A","body":"x"}`, options: Options{Source: "hubspot"}, want: "!1 unknown shape"},
 		{name: "too deep", text: `{"a":` + strings.Repeat("[", 300) + "\n" + `{"id":"a","messages":[$U,$A]}`, want: "a[$T] !1 nested too deeply"},
 		{name: "bad bytes", text: "{\"id\":\"\xe9\"}\n" + `{"id":"a","messages":[$U,$A]}{"id":"b","messages":[$U,$A]}`, want: "a[$T] b[$T] !1 invalid encoding"},
 	}
@@ -87,7 +112,7 @@ func TestNotesStayOut(t *testing.T) {
 		t.Run(mark, func(t *testing.T) {
 			note := `"author":"Kim","body":"psst",` + mark + "}"
 			inFolder(t, map[string]string{"in.jsonl": `{"id":1,"comments":[{` + note + "]}\n" + `{"ticket_id":2,` + note})
-			if got, want := outcome(readAll(t, Options{}, "in.jsonl")), "-empty conversation 1 -internal note 2"; got != want {
+			if got, want := outcome(readAll(t, Options{}, "in.jsonl")), "1[(psst)] 2+[(psst)] -empty conversation 1 -internal note 2"; got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 			if got, want := outcome(readAll(t, Options{Private: true}, "in.jsonl")), "1[Kim:psst] 2+[Kim:psst]"; got != want {
@@ -96,21 +121,51 @@ func TestNotesStayOut(t *testing.T) {
 		})
 	}
 	checkExamples(t, "in.jsonl", []example{
-		{name: "list of notes", text: `{"id":1,"messages":[$U],"internal_notes":[$A]}` + "\n" + `{"id":2,"notes":[$A]}`, want: "1[user:hi] -empty conversation 1 -internal note 2"},
+		{name: "list of notes", text: `{"id":1,"messages":[$U],"internal_notes":[$A]}` + "\n" + `{"id":2,"notes":[$A]}`, want: "1[user:hi (yo)] 2[(yo)] -empty conversation 1 -internal note 2"},
 		{name: "unclear flag", text: `{"ticket_id":2,"author":"Kim","body":"psst","public":"maybe"}`, want: "!1 unclear privacy flag"},
 		{name: "not notes", text: `{"chat_id":2,"chat_type":"private","internal_id":1,"type":"voice_note","author":"Kim","body":"x"}`, want: "2+[Kim:x]"},
 	})
 }
 
-func TestPlainText(t *testing.T) {
-	for markup, want := range map[string]string{
-		"<p>a&nbsp;&amp; <b>b</b></p>\n\n<p>c<br>d</p>":            "a & b\nc\nd",
-		"<style>p{}</style><ul><li>a</li><li>b</li></ul>":          "a\nb",
-		`see <a href="https://x.test/a">this</a> <img src="data">`: "see this (https://x.test/a) [image]",
-		"<pre>a\n  b</pre>if a <b":                                 "a\n  b\nif a <b",
-	} {
-		if got := content.FromHTML(markup); got != want {
-			t.Errorf("plainText(%q) = %q, want %q", markup, got, want)
-		}
+// TestMessagesAreAccountedFor writes the same messages in several shapes, among fields that mean nothing.
+func TestMessagesAreAccountedFor(t *testing.T) {
+	// Each shape is a record, in which M stands for the messages, and a message, in which N stands for "is it a note".
+	shapes := [][2]string{
+		{`{X"id":"c","messages":[M]}`, `{X"role":"user","content":T,"private":N}`},
+		{`{X"data":[M]}`, `{X"ticket_id":"c","sender":"Al","body":T,"is_internal":N}`},
+		{`{X"id":"c","requester_id":1,"description_text":"","conversations":[M]}`, `{X"body_text":T,"incoming":true,"private":N}`},
+		{`{X"payload":[M]}`, `{X"conversation_id":"c","inbox_id":1,"message_type":0,"content":T,"private":N}`},
 	}
+	extras := rapid.Custom(func(t *rapid.T) string {
+		name := rapid.SampledFrom([]string{"priority", "locale", "internal_id", "channel", "category", "chat_type", "notebook", "updated_at", "x9"})
+		content := rapid.SampledFrom([]string{`null`, `7`, `true`, `"Credit note"`, `"internal-tools"`, `"Leave"`, `["a","b"]`, `{"level":"private"}`})
+		return rapid.SampledFrom([]string{"", `"` + name.Draw(t, "name") + `":` + content.Draw(t, "content") + ","}).Draw(t, "extra")
+	})
+	proptest.Check(t, func(r *rapid.T) {
+		shape := rapid.SampledFrom(shapes).Draw(r, "shape")
+		var messages, kept, notes []string
+		for i := range rapid.IntRange(1, 6).Draw(r, "count") {
+			text, isNote := strings.Repeat(fmt.Sprint("word", i), rapid.IntRange(0, 2).Draw(r, "words")), rapid.Bool().Draw(r, "note")
+			messages = append(messages, strings.NewReplacer("X", extras.Draw(r, "x"), "T", `"`+text+`"`, "N", fmt.Sprint(isNote)).Replace(shape[1]))
+			if text != "" && isNote {
+				notes = append(notes, "c:"+text)
+			} else if text != "" {
+				kept = append(kept, "c:"+text)
+			}
+		}
+		record := strings.NewReplacer("X", extras.Draw(r, "x"), "M", strings.Join(messages, ",")).Replace(shape[0])
+		b := readAll(t, Options{Stdin: strings.NewReader(record)}, "-")
+		var gotKept, gotNotes []string
+		for _, record := range b.Records {
+			for _, turn := range record.Turns {
+				gotKept = append(gotKept, record.ID+":"+turn.Text)
+			}
+			for _, turn := range record.Notes {
+				gotNotes = append(gotNotes, record.ID+":"+turn.Text)
+			}
+		}
+		if !slices.Equal(gotKept, kept) || !slices.Equal(gotNotes, notes) || len(kept)+b.Skipped["internal note"]+b.Skipped["empty message"] != len(messages) {
+			r.Fatalf("%s\ngives %s", record, outcome(b))
+		}
+	})
 }

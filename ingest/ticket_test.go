@@ -6,6 +6,26 @@ import (
 	"testing"
 )
 
+func TestMistakesOfUsage(t *testing.T) {
+	for _, o := range []Options{mapping("who=x"), mapping("id="), {Encoding: "klingon"}, {Timezone: "Mars"}, {TimeFormat: "soon"},
+		{Shard: Shard{4, 4}}, {Source: "fax"}, {Where: []string{"brand"}}, {GroupBy: "a,"}} {
+		if o.Validate() == nil {
+			t.Errorf("%+v passes", o)
+		}
+	}
+}
+
+func TestShardsSeeEveryTicketAndCountTheirOwn(t *testing.T) {
+	inFolder(t, map[string]string{"in.csv": "ticket_id,customer,from,body\n1,a,A,x\n2,a,A,\n3,b,A,y\n4,b,A,z\ncut\n"})
+	all := Batch{Skipped: map[string]int{}}
+	for i := range 3 {
+		addBatch(&all, readAll(t, Options{GroupBy: "customer", Shard: Shard{i, 3}}, "in.csv"))
+	}
+	if got := fmt.Sprint(len(all.Records), all.Read, len(all.Rejects), all.Skipped); got != "9 5 1 map[empty message:1]" {
+		t.Error(got)
+	}
+}
+
 func TestTicketFields(t *testing.T) {
 	inFolder(t, map[string]string{"in.csv": "ticket_id,id,subject,brand,customer,tags,from,public,body\n" +
 		"1,a,Zip,,,,agent,true,hello\n" + `1,b,Zip,Oak,7,"[""x"",""y""]",user,true,hi` + "\n" +

@@ -1,7 +1,6 @@
 package source
 
 // chatGPT reads the conversations.json of a data export. OpenAI publishes no schema for it.
-// https://help.openai.com/en/articles/7260999
 func chatGPT() source {
 	return source{"chatgpt", []form{{
 		marks: "mapping and current_node or mapping and create_time and title", kind: Whole, id: "conversation_id|id", title: "title",

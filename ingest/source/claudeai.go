@@ -6,7 +6,6 @@ import (
 )
 
 // claudeAI reads the conversations.json of a data export. Anthropic publishes no schema for it.
-// https://support.claude.com/en/articles/9450526
 func claudeAI() source {
 	return source{"claude", []form{{
 		marks: "chat_messages.0.sender=human|assistant and uuid", kind: Whole, id: "uuid", title: "name", owner: "account.uuid",

@@ -2,7 +2,7 @@ package source
 
 // claudeCode reads session logs: an entry a line, of which many are not messages. A subagent's
 // entries have the session's id too, but its prompts are not the user's.
-// https://github.com/anthropics/claude-agent-sdk-python/blob/main/src/claude_agent_sdk/types.py
+// https://github.com/anthropics/claude-agent-sdk-python/blob/main/src/claude_agent_sdk/_internal/sessions.py
 func claudeCode() source {
 	return source{"claude-code", []form{{
 		marks: "isSidechain and type or parentUuid and sessionId and type or sessionId and type=user|assistant and message.role or " +

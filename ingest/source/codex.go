@@ -4,7 +4,7 @@ package source
 // user's items are context that the program wrote.
 // https://github.com/openai/codex/blob/main/codex-rs/protocol/src/protocol.rs
 func codex() source {
-	const context = "role=user and content.0.text=<environment_context>*|<user_instructions>*|# AGENTS.md instructions*|<turn_aborted>*|<skill>*|<subagent_notification>*"
+	const context = "role=user and content.0.text=<environment_context>*|<user_instructions>*|# AGENTS.md instructions*|<turn_aborted>*|<skill>*|<user_shell_command>*|<subagent_notification>*"
 	return source{"codex", []form{{
 		marks: "payload and type=session_meta|response_item|event_msg|turn_context|compacted", kind: Loose, layout: layout{text: "payload"},
 		read: func(c *collector, line *Value) {

@@ -85,6 +85,12 @@ func (c *collector) readForm(f *form, v *Value) {
 		f.read(c, v)
 	case f.messages == "":
 		c.readBy(&f.layout, v)
+	case list == nil:
+		for member := range v.Children() {
+			if c.shapeOf(member.Unpack(), 1) == messageList && !fields.IsAside(member) {
+				c.fail(leftOut(member))
+			}
+		}
 	default:
 		c.taken[fields.Messages] = list
 		c.each(list, func(message *Value) { c.readBy(&f.layout, message) })
@@ -128,6 +134,10 @@ func (c *collector) addBy(l *layout, v *Value) {
 		text.AddFiles(v.Get(files))
 	}
 	c.addText(m, &text)
+	// A record that only looks like the source's must not lose its text to the layout.
+	if other := v.Get("text|content|body|message"); m.Text == "" && other.IsString() && !other.Used {
+		c.fail(noText(v))
+	}
 }
 
 func (c *collector) nameAt(v *Value, paths string) string {

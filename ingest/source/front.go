@@ -13,7 +13,7 @@ func front() source {
 	return source{"front", []form{
 		{marks: "is_inbound and blurb or is_inbound and draft_mode or is_inbound and recipients and id=msg_*", kind: Row, id: id, title: "subject",
 			layout: layout{id: "id", time: "created_at", speaker: author, text: "text", html: "body", files: "attachments",
-				draft: "draft_mode=shared|private or is_draft=true", user: "is_inbound=true", others: Assistant, finish: finishFront}},
+				draft: "draft_mode!= or is_draft=true", user: "is_inbound=true", others: Assistant, finish: finishFront}},
 		{marks: "posted_at and id=com_*", kind: Row, id: id,
 			layout: layout{id: "id", time: "posted_at", speaker: author, text: "body", files: "attachments", note: "id", others: Assistant, finish: finishFront}},
 	}}

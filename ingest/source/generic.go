@@ -145,11 +145,15 @@ func (c *collector) finishGeneric(s *fields.Set) {
 		case found < messageList && !c.repeats(member.Unpack().Get("text|content|body|message").Str()):
 			c.Skips[otherText]++
 		case found >= messageList && c.Kind != Whole && !fields.IsAside(member) && c.paths.Named[fields.Text] == "":
-			c.fail(value.Problemf("several lists of messages", "%s holds messages that would be left out; read them with --field messages=%[1]s", member.Name.Shown()))
+			c.fail(leftOut(member))
 		case found >= messageList:
 			c.Skips[otherList]++
 		}
 	}
+}
+
+func leftOut(list *Value) *Problem {
+	return value.Problemf("unread text", "%s holds messages that would be left out; read them with --field messages=%[1]s", list.Name.Shown())
 }
 
 func repeated(s *fields.Set) *Problem {
@@ -206,7 +210,7 @@ func noText(message *Value) *Problem {
 	suggestion, most := "PATH", 0
 	for c := range message.Children() {
 		f, size := fields.Of(c), wordBytes(c)<<16+len(c.Text)
-		if (f == fields.None || f == fields.Messages) && size > most && c.Name.Shown() != "*" && c.Name.Text != "" {
+		if (f == fields.None || f == fields.Messages || f == fields.Text) && size > most && c.Name.Shown() != "*" && c.Name.Text != "" {
 			suggestion, most = c.Name.Shown(), size
 		}
 	}

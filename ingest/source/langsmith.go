@@ -6,7 +6,7 @@ package source
 func langSmith() source {
 	return source{"langsmith", []form{{
 		marks: "run_type and inputs", kind: Row, owner: "extra.metadata.user_id", layout: layout{text: "inputs"},
-		id: "extra.metadata.thread_id|extra.metadata.session_id|extra.metadata.conversation_id|metadata.thread_id|trace_id|id",
+		id: "extra.metadata.session_id|extra.metadata.conversation_id|extra.metadata.thread_id|metadata.thread_id|trace_id|id",
 		read: func(c *collector, run *Value) {
 			if run.Get("parent_run_id") != nil {
 				c.Skips[subagent]++

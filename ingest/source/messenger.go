@@ -7,7 +7,6 @@ import (
 )
 
 // messenger reads the message_N.json of Facebook's and Instagram's exports. Meta publishes no schema for them.
-// https://www.facebook.com/help/212802592074644
 func messenger() source {
 	return source{"messenger", []form{{
 		marks: "thread_path and messages and participants", kind: Row, id: "thread_path", title: "title", messages: "messages",

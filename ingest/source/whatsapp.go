@@ -6,7 +6,6 @@ import (
 )
 
 // whatsApp reads the text file of "Export chat", which is one conversation. WhatsApp publishes no schema for it.
-// https://faq.whatsapp.com/1180414079177245
 func whatsApp() source {
 	return source{"whatsapp", []form{{marks: "stamped_lines", kind: Loose, read: readWhatsApp}}}
 }

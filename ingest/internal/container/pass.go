@@ -200,7 +200,7 @@ func (ps *pass) chooseSplitter(start string) (splitter, *value.Problem) {
 	case value.StartsJSON(start) || strings.Contains(extension, "json") && (value.StartsWithAny(value.TrimLeftSpace(start), "{[/") || value.StartsJSON(secondLine)):
 		ps.setFormat("JSON")
 		return &valueSplitter{window: ps.window, guide: guide, indent: "\n", mark: "\n{"}, nil
-	case guide.StartsMessage(strings.TrimSpace(firstLine)):
+	case extension != "log" && guide.StartsMessage(strings.TrimSpace(firstLine)):
 		ps.setFormat("text")
 		return messageSplitter{lineSplitter{ps.window}, guide}, nil
 	}

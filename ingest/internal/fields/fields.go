@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"cmp"
 	"strings"
 
 	"dogear/ingest/internal/value"
@@ -150,6 +151,7 @@ func (s *Set) putMessages(c *value.Node) {
 	case c.IsContainer() || c.IsPacked() || c.Blank():
 		if s.put(Messages, c); names && c.Get("id|uuid") != nil {
 			s.put(ID, c.Get("id|uuid"))
+			s.At[Title] = cmp.Or(s.At[Title], c.Get("subject|title"))
 		}
 	case names && len(c.Text) <= 128 && !strings.Contains(c.Text, "\n") && !strings.Contains(c.Text, ": ") && !IsProse(c.Text):
 		s.put(ID, c)

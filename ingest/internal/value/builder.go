@@ -1,7 +1,6 @@
 package value
 
 import (
-	"bytes"
 	"encoding/hex"
 	"strings"
 	"unicode/utf8"
@@ -29,7 +28,6 @@ type Builder struct {
 	// arena holds strings that are not in the input as they stand.
 	arena   strings.Builder
 	decoder jsontext.Decoder
-	buffer  bytes.Buffer
 	stream  strings.Reader
 	open    []level
 	scratch []byte

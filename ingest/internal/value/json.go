@@ -98,8 +98,13 @@ type level struct {
 // If it is lenient, half a surrogate pair becomes U+FFFD. Repeated names are kept, so that a
 // repeat matters only in a field that is read.
 func (b *Builder) decode(src string, lenient bool) (root *Node, end int, err error) {
-	b.decoder.Reset(b.readerOf(src), jsontext.AllowInvalidUTF8(lenient), jsontext.AllowDuplicateNames(true))
-	_, err = b.decoder.ReadValue()
+	b.stream.Reset(src)
+	b.decoder.Reset(&b.stream, jsontext.AllowInvalidUTF8(lenient), jsontext.AllowDuplicateNames(true))
+	if len(src) > 1<<20 {
+		err = b.decoder.SkipValue() // It is slower, but holds no copy of the value.
+	} else {
+		_, err = b.decoder.ReadValue()
+	}
 	end = int(b.decoder.InputOffset())
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		end = min(int(syntax.ByteOffset), len(src))
@@ -173,17 +178,6 @@ func nextEscape(src string, from int) int {
 		return from + i
 	}
 	return len(src)
-}
-
-// readerOf copies a small record into a buffer, which the decoder reads fastest, and streams a large one.
-func (b *Builder) readerOf(src string) io.Reader {
-	if len(src) > 256<<10 {
-		b.stream.Reset(src)
-		return &b.stream
-	}
-	b.buffer.Reset()
-	b.buffer.WriteString(src)
-	return &b.buffer
 }
 
 func (b *Builder) literal(key *Name, token string) *Node {
