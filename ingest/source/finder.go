@@ -200,8 +200,10 @@ func (f *finder) survey(s *fields.Set, depth int) (h holdings) {
 	for member := range s.Of.Children() {
 		scalars = scalars || !member.IsContainer()
 		found := f.shapeOf(member, depth+1)
-		if found == recordList && named && member.Kind == value.Array && f.shapeOf(member.First(), depth+2) <= onePair {
-			found = messageList
+		if found == recordList && named && member.Kind == value.Array {
+			if first := f.shapeOf(member.First(), depth+2); first == oneRow || first == onePair {
+				found = messageList
+			}
 		}
 		if found < messageList || fields.IsAside(member) {
 			continue

@@ -85,7 +85,7 @@ func (c *collector) readFields(s *fields.Set) {
 	switch {
 	case s.Private || side == fields.IsNote:
 		c.asNote(true, func() { c.readSaid(s, speaker, side) })
-	case s.Draft:
+	case s.Draft && side != fields.IsUser: // Beside a customer's words, it is something else that is a draft.
 		c.skip(draft, s.Of)
 	case s.Hidden || s.Sense == fields.IsHidden:
 		c.skip(hidden, s.Of)

@@ -34,13 +34,15 @@ func cutLabel(line string) (label, rest string) {
 
 // transcriptOf gives the labels of the speakers, if a record is a whole dialogue in one string.
 // Under a name such as "text", a label or two may as well be part of one message, so it takes both
-// sides by their roles, or a speaker who speaks again.
+// sides by their roles, or a speaker who speaks again. Only the roles make up for a heading or a sender.
 func (f *finder) transcriptOf(s *fields.Set) map[string]bool {
 	text := cmp.Or(s.At[fields.Text], s.At[fields.Prose])
-	if !text.IsString() || s.At[fields.Role] != nil || s.At[fields.Speaker] != nil || s.At[fields.Text] != nil && s.HasSpeaker() {
+	if !text.IsString() || s.At[fields.Role] != nil || s.At[fields.Speaker] != nil || s.At[fields.ByUser] != nil || s.Sense != fields.Senseless {
 		return nil
 	}
-	if first, _ := cutLabel(strings.TrimSpace(text.Text)); first == "" {
+	first, _ := cutLabel(strings.TrimSpace(text.Text))
+	isMessage := s.At[fields.Text] != nil && s.HasSpeaker()
+	if first == "" && (isMessage || !strings.Contains(text.Text, "\n")) {
 		return nil
 	}
 	counts, sides, again := map[string]int{}, map[Role]bool{}, false
@@ -51,7 +53,7 @@ func (f *finder) transcriptOf(s *fields.Set) map[string]bool {
 		}
 	}
 	bothSides := sides[User] && (sides[Assistant] || sides[System])
-	if fields.Of(text) != fields.Messages && !bothSides && (!again || len(counts) < 2) {
+	if !bothSides && (first == "" || isMessage || fields.Of(text) != fields.Messages && (!again || len(counts) < 2)) {
 		return nil
 	}
 	// Where both sides go by their roles, a label such as "Order number" that stands once is part of a turn.

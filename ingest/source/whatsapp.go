@@ -14,7 +14,7 @@ func whatsApp() source {
 const leftToRight = "\u200e"
 
 // whatsAppStamp matches Android's "3/14/26, 9:01 AM - " and iOS's "[14.03.26, 09:01:30] ".
-var whatsAppStamp = regexp.MustCompile(`^\x{200e}?\[?(\d{1,4}[./-]\d\d?[./-]\d{1,4},? \d\d?[:.]\d\d(?:[:.]\d\d)?(?:\pZ?[AaPp]\.?\pZ?[Mm]\.?)?)(?:\] | [-–] )`)
+var whatsAppStamp = regexp.MustCompile(`^\x{200e}?\[?(\d{1,4}[./-]\d\d?[./-]\d{1,4},?\pZ\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\pZ?[AaPp]\.?\pZ?[Mm]\.?)?)(?:\]|\pZ[-–])\pZ`)
 
 // StartsMessage reports a line of a text file that begins a message.
 func StartsMessage(line string) bool { return whatsAppStamp.MatchString(line) }
@@ -28,8 +28,9 @@ func readWhatsApp(c *collector, v *Value) {
 		return
 	}
 	when := c.parseTime(stamp[1], message)
-	speaker, text, said := strings.Cut(message.Text[len(stamp[0]):], ": ")
-	text, marked := strings.CutPrefix(strings.TrimRight(text, "\r\n"), leftToRight)
+	speaker, text, said := strings.Cut(message.Text[len(stamp[0]):], ":")
+	text = strings.TrimLeft(text, " \u00a0")
+	text, marked := strings.CutPrefix(strings.TrimRight(text, "\r\n "), leftToRight)
 	// Media have the mark before the time as well, and a location or a poll has a colon.
 	if !said || strings.ContainsAny(speaker, "\n\"“") || marked && !strings.HasPrefix(message.Text, leftToRight) && !strings.Contains(text, ":") {
 		c.Skips[event]++

@@ -55,10 +55,7 @@ func (t *table) header(b *value.Builder) *value.Node {
 
 // possibleTables tries each of the first rows as the header, with each separator.
 func possibleTables(start string) iter.Seq[*table] {
-	separators, newline := ",;\t|", byte('\n')
-	if strings.Count(start, "\r") > 2*strings.Count(start, "\n") {
-		newline = '\r'
-	}
+	separators, newline := ",;\t|", newlineOf(start)
 	if line := strings.Trim(start[:min(len(start), 7)], "\"\r\n"); len(line) >= 5 && strings.EqualFold(line[:4], "sep=") {
 		separators = line[4:5]
 	}
@@ -75,6 +72,14 @@ func possibleTables(start string) iter.Seq[*table] {
 			}
 		}
 	}
+}
+
+// newlineOf allows for the lone carriage returns of old Mac programs.
+func newlineOf(start string) byte {
+	if strings.Count(start, "\r") > 2*strings.Count(start, "\n") {
+		return '\r'
+	}
+	return '\n'
 }
 
 // tableAt takes the row at offset for the header.

@@ -202,6 +202,7 @@ func (ps *pass) chooseSplitter(start string) (splitter, *value.Problem) {
 		return &valueSplitter{window: ps.window, guide: guide, indent: "\n", mark: "\n{"}, nil
 	case extension != "log" && guide.StartsMessage(strings.TrimSpace(firstLine)):
 		ps.setFormat("text")
+		ps.newline = string(newlineOf(start))
 		return messageSplitter{lineSplitter{ps.window}, guide}, nil
 	}
 	for strings.Count(start, "\n")+strings.Count(start, "\r") < 2 && len(start) < 4*PartBytes && len(ps.peek(2*len(start))) > len(start) {

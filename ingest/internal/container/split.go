@@ -102,7 +102,7 @@ type lineSplitter struct{ *window }
 func (s lineSplitter) next() (piece, bool) {
 	for {
 		line := s.line
-		end := strings.IndexByte(s.rest, '\n') + 1
+		end := strings.IndexByte(s.rest, s.newline[0]) + 1
 		switch {
 		case end > 0:
 		case len(s.rest) > value.MaxBytes:
@@ -121,7 +121,7 @@ func (s lineSplitter) next() (piece, bool) {
 	}
 }
 
-func (s lineSplitter) resume() { s.skipTo("\n") }
+func (s lineSplitter) resume() { s.skipTo(s.newline) }
 
 // messageSplitter reads a text file in which a message runs on until a line begins the next.
 type messageSplitter struct {
@@ -133,7 +133,7 @@ func (s messageSplitter) next() (piece, bool) {
 	p, ok := s.lineSplitter.next()
 	lines := []string{p.text}
 	for size := 0; ok && size < value.MaxBytes; size += len(lines[len(lines)-1]) {
-		line, _, whole := strings.Cut(s.peek(SniffBytes), "\n")
+		line, _, whole := strings.Cut(s.peek(SniffBytes), s.newline)
 		if s.rest == "" || s.guide.StartsMessage(line) {
 			break
 		}
