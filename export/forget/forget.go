@@ -26,6 +26,8 @@ type Options struct {
 	IgnoreMissing bool
 	// Before, unless 0, removes the tickets whose last turn is earlier.
 	Before ingest.Time
+	// Now, unless 0, stands for the clock. Turns up to then are forgotten.
+	Now    ingest.Time
 	DryRun bool
 	Access export.Access
 }

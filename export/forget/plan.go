@@ -37,7 +37,7 @@ type plan struct {
 
 func newPlan(state *update.State, o Options) *plan {
 	return &plan{
-		Options: o, state: state, grouped: state.Manifest.Options.GroupBy != "", now: ingest.TimeOf(time.Now()),
+		Options: o, state: state, grouped: state.Manifest.Options.GroupBy != "", now: cmp.Or(o.Now, ingest.TimeOf(time.Now())),
 		report: Report{DryRun: o.DryRun}, tickets: map[string]bool{}, planned: map[[2]string]bool{},
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"dogear/export"
+	"dogear/export/verify"
 	"dogear/internal/search"
 )
 
@@ -45,9 +46,11 @@ func chats(first, end, extra int) (lines string) {
 	return lines
 }
 
-func file(t testing.TB, content string) string {
+func file(t testing.TB, content string) string { return named(t, "in.jsonl", content) }
+
+func named(t testing.TB, name, content string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "in.jsonl")
+	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +85,7 @@ func pagesOf(t testing.TB, dir string) map[string]string {
 	}
 	defer archive.Close()
 	all := map[string]string{}
-	for pages, err := range archive.Conversations() {
+	for pages, err := range archive.Conversations(nil) {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -94,9 +97,9 @@ func pagesOf(t testing.TB, dir string) map[string]string {
 	return all
 }
 
-func mustBeSound(t testing.TB, dir string) export.Report {
+func mustBeSound(t testing.TB, dir string) verify.Report {
 	t.Helper()
-	report, err := export.Verify(context.Background(), dir)
+	report, err := verify.Run(context.Background(), dir)
 	if err != nil || !report.OK {
 		t.Fatalf("verify: %v, %+v", err, report.Problems)
 	}
@@ -137,7 +140,7 @@ func found(t testing.TB, dir, query string) (ids []string) {
 		t.Fatal(err)
 	}
 	defer archive.Close()
-	hits, err := archive.Search(context.Background(), search.Query{Text: query, Limit: 100})
+	hits, err := search.Archive(context.Background(), archive, search.Query{Text: query, Limit: 100})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,8 +13,11 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"dogear/export"
+	"dogear/export/forget"
+	"dogear/export/merge"
 	"dogear/ingest"
 	"dogear/internal/disk"
 )
@@ -110,7 +114,7 @@ func (c *crash) afterPowerLoss() string {
 }
 
 // A command changes the archive in dir.
-type command func(dir string, files disk.FS) error
+type command func(dir string, files export.Access) error
 
 // sweep fails each file operation of a command in turn. Whatever is left, by a passing fault, a kill
 // or a power loss, must be sound, hold each conversation as it was or as it will be, and come to the
@@ -127,7 +131,7 @@ func sweep(t *testing.T, start string, atomic bool, run command) {
 	if start != "" {
 		old = pagesOf(t, start)
 	}
-	if err := run(undisturbed, disk.FS{}); err != nil {
+	if err := run(undisturbed, export.Access{}); err != nil {
 		t.Fatal(err)
 	}
 	want := pagesOf(t, undisturbed)
@@ -150,7 +154,7 @@ func sweep(t *testing.T, start string, atomic bool, run command) {
 		} else if start != "" || succeeded {
 			t.Fatalf("operation %d: the archive is gone", n)
 		}
-		if err := run(dir, disk.FS{}); err != nil {
+		if err := run(dir, export.Access{}); err != nil {
 			t.Fatalf("operation %d: running again: %v", n, err)
 		}
 		if report := mustBeSound(t, dir); !maps.Equal(pagesOf(t, dir), want) || !report.Finished || len(report.Leftovers) > 0 {
@@ -161,7 +165,7 @@ func sweep(t *testing.T, start string, atomic bool, run command) {
 		for _, stays := range []bool{false, true} {
 			dir := begin()
 			c := newCrash(t, filepath.Dir(dir), n, stays)
-			err := run(dir, disk.FS{Before: c.before})
+			err := run(dir, export.Access{Before: c.before})
 			if reached = c.left < 0; stays {
 				check(n, c.afterPowerLoss(), err == nil)
 			}
@@ -174,9 +178,9 @@ func sweep(t *testing.T, start string, atomic bool, run command) {
 }
 
 func indexing(inputs ...string) command {
-	return func(dir string, files disk.FS) error {
+	return func(dir string, files export.Access) error {
 		o := small(dir, inputs...)
-		o.FS, o.PartBytes = files, 3<<10
+		o.Access, o.PartBytes = files, 3<<10
 		_, err := Index(context.Background(), o)
 		return err
 	}
@@ -185,7 +189,7 @@ func indexing(inputs ...string) command {
 func built(t *testing.T, inputs ...string) string {
 	dir := newArchive(t)
 	for _, input := range inputs {
-		if err := indexing(file(t, input))(dir, disk.FS{}); err != nil {
+		if err := indexing(file(t, input))(dir, export.Access{}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -201,8 +205,8 @@ func TestAFailureAtAnyMomentOfAnUpdate(t *testing.T) {
 }
 
 func TestAFailureAtAnyMomentOfForget(t *testing.T) {
-	sweep(t, built(t, chats(0, 5, 0), chat(0, 9)), true, func(dir string, files disk.FS) error {
-		_, err := export.Forget(context.Background(), dir, export.ForgetOptions{IDs: []string{"chat-000"}, FS: files})
+	sweep(t, built(t, chats(0, 5, 0), chat(0, 9)), true, func(dir string, files export.Access) error {
+		_, err := forget.Run(context.Background(), dir, forget.Options{IDs: []string{"chat-000"}, Access: files})
 		return err
 	})
 }
@@ -216,8 +220,72 @@ func TestAFailureAtAnyMomentOfMerge(t *testing.T) {
 		index(t, o)
 		shards = append(shards, o.Archive)
 	}
-	sweep(t, "", true, func(dir string, files disk.FS) error {
-		_, err := export.Merge(context.Background(), shards, dir, files)
+	sweep(t, "", true, func(dir string, files export.Access) error {
+		_, err := merge.Run(context.Background(), shards, dir, files)
+		return err
+	})
+}
+
+// ticketRows are rows of a helpdesk's export. Each is "ticket comment customer public day words".
+func ticketRows(t *testing.T, rows ...string) string {
+	csv := "ticket_id,comment_id,customer,public,created_at,body,sender\n"
+	for _, row := range rows {
+		f := strings.SplitN(row, " ", 6)
+		csv += fmt.Sprintf("%s,%s,%s,%s,2026-03-0%sT09:00:00Z,%s,agent\n", f[0], f[1], f[2], f[3], f[4], f[5])
+	}
+	return named(t, "rows.csv", csv)
+}
+
+// grouped indexes by customer, into parts so small that each conversation has its own.
+func grouped(inputs ...string) command {
+	return func(dir string, access export.Access) error {
+		o := small(dir, inputs...)
+		o.Access, o.PartBytes, o.Choose = access, 100, func(o *export.Options) { o.GroupBy = "customer" }
+		_, err := Index(context.Background(), o)
+		return err
+	}
+}
+
+func helpdesk(t *testing.T) string {
+	dir := newArchive(t)
+	rows := ticketRows(t, "T1 1 ann true 1 kettle leaks", "T1 2 ann true 2 suspected fraud", "T2 3 ann true 3 saddle torn", "T3 4 bo true 4 lantern dim")
+	if err := grouped(rows)(dir, export.Access{}); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func TestAFailureAtAnyMomentOfAMove(t *testing.T) {
+	sweep(t, helpdesk(t), true, grouped(ticketRows(t, "T1 5 bo true 5 moved to its owner")))
+}
+
+func TestAFailureAtAnyMomentOfMakingANotePrivate(t *testing.T) {
+	sweep(t, helpdesk(t), true, grouped(ticketRows(t, "T1 2 ann false 2 suspected fraud")))
+}
+
+func TestAFailureAtAnyMomentOfRetention(t *testing.T) {
+	sweep(t, helpdesk(t), true, func(dir string, access export.Access) error {
+		before := ingest.TimeOf(time.Date(2026, 3, 3, 0, 0, 0, 0, time.UTC))
+		_, err := forget.Run(context.Background(), dir, forget.Options{Before: before, Access: access})
+		return err
+	})
+}
+
+func TestAFailureAtAnyMomentOfANightlyMerge(t *testing.T) {
+	shard, merged := helpdesk(t), newArchive(t)
+	merging := func(dir string, access export.Access) error {
+		_, err := merge.Run(context.Background(), []string{shard}, dir, access)
+		return err
+	}
+	if err := errors.Join(merging(merged, export.Access{}), grouped(ticketRows(t, "T1 5 bo true 5 moved to its owner"))(shard, export.Access{})); err != nil {
+		t.Fatal(err)
+	}
+	sweep(t, merged, true, merging)
+}
+
+func TestAFailureAtAnyMomentOfAMigration(t *testing.T) {
+	sweep(t, "../../testdata/frozen/1-moved", true, func(dir string, access export.Access) error {
+		_, err := Index(context.Background(), Options{Archive: dir, Workers: 1, Progress: quiet{}, Access: access})
 		return err
 	})
 }
@@ -228,7 +296,7 @@ func TestAnInterruptedRunSettlesNothing(t *testing.T) {
 	input := file(t, chat(1, 9)+chats(2, 12, 0)+chat(1, 30))
 	want := built(t, chat(1, 9)+chats(2, 12, 0)+chat(1, 30))
 	dir, commits := newArchive(t), 0
-	err := indexing(input)(dir, disk.FS{Before: func(op disk.Op, paths ...string) error {
+	err := indexing(input)(dir, export.Access{Before: func(op disk.Op, paths ...string) error {
 		if op == disk.Rename && strings.HasSuffix(paths[1], "manifest.json") {
 			if commits++; commits > 3 {
 				return syscall.EIO
@@ -239,7 +307,7 @@ func TestAnInterruptedRunSettlesNothing(t *testing.T) {
 	if short := pagesOf(t, dir)["chat-001"]; err == nil || strings.Count(short, "\n") != 3 {
 		t.Fatalf("the run was not stopped with the short version stored: %v, %s", err, short)
 	}
-	if err := indexing(input)(dir, disk.FS{}); err != nil {
+	if err := indexing(input)(dir, export.Access{}); err != nil {
 		t.Fatal(err)
 	}
 	if !maps.Equal(pagesOf(t, dir), pagesOf(t, want)) {

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"dogear/export"
-	"dogear/internal/disk"
+	"dogear/export/verify"
 	"dogear/internal/search"
 )
 
@@ -39,7 +39,7 @@ func TestDamageToAnyFileIsCaughtAndNeverRecalled(t *testing.T) {
 			if err := os.WriteFile(filepath.Join(dir, path), broken, 0o644); err != nil {
 				t.Fatal(err)
 			}
-			report, err := export.Verify(context.Background(), dir)
+			report, err := verify.Run(context.Background(), dir)
 			// A flipped digit of the format's version is refused as another format.
 			if (err == nil || path != "manifest.json") && (report.OK || report.Problems[0].File != path) {
 				t.Fatalf("%s: verify gave %+v, %v", path, report.Problems, err)
@@ -50,7 +50,7 @@ func TestDamageToAnyFileIsCaughtAndNeverRecalled(t *testing.T) {
 				}
 			}
 		}
-		report, err := export.Repair(context.Background(), dir, disk.FS{})
+		report, err := verify.Repair(context.Background(), dir, export.Access{})
 		derived := !strings.HasPrefix(path, "pages/") && path != "manifest.json"
 		if report.OK != derived || derived && (err != nil || !reflect.DeepEqual(recallAll(t, dir), want)) {
 			t.Errorf("%s: repair gave %+v, %v", path, report, err)
@@ -66,11 +66,11 @@ func recallAll(t *testing.T, dir string) map[string][]export.Page {
 		return nil
 	}
 	defer archive.Close()
-	_, _ = archive.Search(context.Background(), search.Query{Text: "kettle marker1x"}) // may fail, but not crash
+	_, _ = search.Archive(context.Background(), archive, search.Query{Text: "kettle marker1x"}) // may fail, but not crash
 	all := map[string][]export.Page{}
 	for _, id := range []string{"chat-000", "chat-001", "chat-002", "chat-003"} {
-		if pages, err := archive.Conversation(id); err == nil {
-			all[id] = pages
+		if history, err := archive.History(id); err == nil {
+			all[id] = history.Pages
 		}
 	}
 	return all

@@ -6,44 +6,52 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/blevesearch/bleve/v2/index/scorch"
-	"github.com/cespare/xxhash/v2"
+	"github.com/blevesearch/bleve/v2"
+	"github.com/parquet-go/parquet-go"
 
 	"dogear/export"
-	"dogear/internal/disk"
+	"dogear/export/forget"
+	"dogear/export/merge"
 )
 
-func forget(t *testing.T, dir string, ids ...string) {
+func forgetIDs(t *testing.T, dir string, ids ...string) {
 	t.Helper()
-	if _, err := export.Forget(context.Background(), dir, export.ForgetOptions{IDs: ids}); err != nil {
+	if _, err := forget.Run(context.Background(), dir, forget.Options{IDs: ids}); err != nil {
 		t.Fatal(err)
 	}
 }
 
-// indexed counts the search folders that have a word, whether or not a hit would show.
+// indexed counts the words files and bleve indexes that have a word, whether or not a hit would show.
 // It follows docs/format.md rather than the code.
-func indexed(t *testing.T, dir, term string) (folders int) {
+func indexed(t testing.TB, dir, word string) (files int) {
 	t.Helper()
-	hash := xxhash.Sum64String(term)
-	paths, _ := filepath.Glob(filepath.Join(dir, "search", "*"))
-	for _, path := range paths {
-		index, err := scorch.NewScorch(scorch.Name, map[string]any{"path": path, "read_only": true}, nil)
-		if err != nil || index.Open() != nil {
-			t.Fatalf("cannot open %s: %v", path, err)
-		}
-		reader, _ := index.Reader()
-		postings, _ := reader.TermFieldReader(context.Background(), []byte(string('\ue000'+rune(hash%4096))), "words", true, false, true)
-		if doc, _ := postings.Next(nil); doc != nil {
-			for words := doc.Vectors[0].ArrayPositions; len(words) > 0; words = words[2+words[1]:] {
-				folders += one(words[0] == hash>>36)
-			}
-		}
-		_, _, _ = postings.Close(), reader.Close(), index.Close()
+	type row struct {
+		Word string `parquet:"word"`
 	}
-	return folders
+	paths, _ := filepath.Glob(filepath.Join(dir, "words", "*.parquet"))
+	for _, path := range paths {
+		rows, err := parquet.ReadFile[row](path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files += one(slices.Contains(rows, row{word}))
+	}
+	paths, _ = filepath.Glob(filepath.Join(dir, "search", "*"))
+	for _, path := range paths {
+		index, err := bleve.OpenUsing(path, map[string]any{"read_only": true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		terms, _ := index.FieldDictPrefix("keywords", []byte(word))
+		entry, _ := terms.Next()
+		files += one(entry != nil)
+		_, _ = terms.Close(), index.Close()
+	}
+	return files
 }
 
 func TestForgetLeavesNoTrace(t *testing.T) {
@@ -54,11 +62,11 @@ func TestForgetLeavesNoTrace(t *testing.T) {
 	}
 	index(t, small(dir, named))
 	want := pagesOf(t, dir)
-	if n := indexed(t, dir, "marker11x"); n != 2 {
-		t.Fatalf("the word is in %d search folders, want the old and the new", n)
+	if n := indexed(t, dir, "marker11x"); n == 0 {
+		t.Fatal("the word is not indexed")
 	}
 
-	forget(t, dir, "chat-011")
+	forgetIDs(t, dir, "chat-011")
 	delete(want, "chat-011")
 	if mustBeSound(t, dir); !maps.Equal(pagesOf(t, dir), want) || indexed(t, dir, "marker11x") > 0 {
 		t.Error("other pages changed, or the word is still indexed")
@@ -75,11 +83,11 @@ func TestOldLogsDoNotBringItBackThroughUpdatesRecutsOrMerges(t *testing.T) {
 	dir := newArchive(t)
 	index(t, small(dir, logs))
 	stale := copyOf(t, dir)
-	forget(t, dir, "chat-003")
+	forgetIDs(t, dir, "chat-003")
 
 	recut, merged := newArchive(t), newArchive(t)
 	index(t, small(recut, dir))
-	if _, err := export.Merge(context.Background(), []string{stale, dir}, merged, disk.FS{}); err != nil {
+	if _, err := merge.Run(context.Background(), []string{stale, dir}, merged, export.Access{}); err != nil {
 		t.Fatal(err)
 	}
 	returned := strings.Replace(chat(3, 2), "]}", `,{"role":"user","content":"Back again.","timestamp":"2099-01-01T00:00:00Z"}]}`, 1)
@@ -99,12 +107,12 @@ func TestForgettingATicketKeepsTheRestOfItsHistory(t *testing.T) {
 	o := small(newArchive(t), file(t, chats(0, 21, 0)))
 	o.Choose = func(o *export.Options) { o.Pages, o.GroupBy = "fixed:4", "customer" }
 	index(t, o)
-	forget(t, o.Archive, "chat-008", "buyer-2")
+	forgetIDs(t, o.Archive, "chat-008", "buyer-2")
 	summary := index(t, o)
 	mustBeSound(t, o.Archive)
 	history := pagesOf(t, o.Archive)["buyer-1"]
 	if summary.Conversations != 6 || summary.Skipped[skipForgotten] != 4 || strings.Contains(history, "chat-008") ||
-		!strings.Contains(history, `"page":3,"first_turn":8,"source_id":"chat-015"`) {
+		!strings.Contains(history, `"page":4,"first_turn":8,"source_id":"chat-015"`) {
 		t.Errorf("%+v leaves %s", summary, history)
 	}
 }

@@ -10,14 +10,15 @@ import (
 
 	"pgregory.net/rapid"
 
+	"dogear/export"
 	"dogear/ingest"
 	"dogear/internal/proptest"
 )
 
 // spokenPages makes a page of each text. A line of it is a turn: "speaker: words", or
 // "date speaker: words".
-func spokenPages(texts ...string) []Page {
-	pages := make([]Page, len(texts))
+func spokenPages(texts ...string) []export.Page {
+	pages := make([]export.Page, len(texts))
 	for i, lines := range texts {
 		pages[i].Number = i + 1
 		for line := range strings.SplitSeq(lines, "\n") {
@@ -63,7 +64,7 @@ func TestRank(t *testing.T) {
 		{"one Chinese character", "猫", []string{"a: 我的狗很大", "a: 我的猫很小"}, []int{2}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if got := hitPages(Rank(spokenPages(c.pages...), c.query)); !slices.Equal(got, c.want) {
+			if got := hitPages(NewRanker(spokenPages(c.pages...)).Rank(c.query, 10)); !slices.Equal(got, c.want) {
 				t.Errorf("got pages %v, want %v", got, c.want)
 			}
 		})
@@ -79,13 +80,6 @@ func TestOnlyTheBaselineIgnoresKeywords(t *testing.T) {
 	}
 	if got := ranker.BM25("diet", 3); len(got) != 0 {
 		t.Errorf("BM25 gave %v, want nothing", hitPages(got))
-	}
-}
-
-func TestRerankFollowsTheGivenWeights(t *testing.T) {
-	pages := spokenPages("a: tent", "a: stove", "a: boot")
-	if got := hitPages(Rerank(pages, map[string]float64{"tent": 1, "stove": 5})); !slices.Equal(got, []int{2, 1}) {
-		t.Errorf("got pages %v, want 2 and 1", got)
 	}
 }
 

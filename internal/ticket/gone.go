@@ -150,7 +150,9 @@ func (j *joiner) admit(t *thread) (erased bool) {
 	j.erase(t, own)
 	for _, r := range t.records {
 		kept, dropped := after(r.Turns, max(own, ofOwners))
-		r.Notes, _ = after(r.Notes, max(own, ofOwners))
+		if r.Notes, _ = after(r.Notes, max(own, ofOwners)); r.State.Owned.Time != 0 && r.State.Owned.Time <= max(own, ofOwners) {
+			r.Home = "" // it was given with a turn that is gone
+		}
 		if r.Turns, r.complete = kept, !r.Row && len(dropped) == 0; len(dropped) > 0 {
 			j.Skipped.Forgotten++
 			if erased = true; ofOwners > own {
@@ -222,6 +224,9 @@ func (j *joiner) admitToHome(t *thread) {
 		j.Skipped.Forgotten += len(t.records)
 		j.noteFormer(t, upTo)
 		j.Outcome.Gone.forget(beginning, upTo)
+		if t.Owned.Time != 0 && t.Owned.Time <= upTo {
+			t.Home = export.OwnerlessID(j.id)
+		}
 		t.Owned = export.Moment{}
 	}
 	if ended := t.Ended(); ended != 0 && ended < j.Rules.Gone.Horizon() {

@@ -138,6 +138,9 @@ func (j *joiner) addWhole(t *thread, r *Record) bool {
 		t.Turns = append(slices.Clip(t.Turns), r.Turns[len(t.Turns):]...)
 	case r.Replace:
 		t.Turns = slices.Clip(r.Turns)
+	case t.Rows && complements(r.Turns, t.Turns):
+		r.Row = true
+		return true
 	default:
 		j.Conflicts = append(j.Conflicts, Conflict{r.Place, t.place, OtherTurns})
 		return false
@@ -145,6 +148,24 @@ func (j *joiner) addWhole(t *thread, r *Record) bool {
 	t.Rows, t.place, t.origin = false, r.Place, cmp.Or(t.origin, r.Place)
 	t.takePieces(r)
 	return true
+}
+
+// complements reports whether a whole record has turns that are missing among some that came as rows,
+// because the logs of those began later. It must be known to be of the same ticket, or end before they begin.
+func complements(whole, rows []ingest.Turn) bool {
+	texts, shares := map[message][]string{}, false
+	for i := range rows {
+		texts[messageOf(&rows[i])] = append(texts[messageOf(&rows[i])], rows[i].Text)
+	}
+	for i := range whole {
+		stored := texts[messageOf(&whole[i])]
+		if bare(&whole[i]) || len(stored) > 0 && !slices.Contains(stored, whole[i].Text) {
+			return false
+		}
+		shares = shares || len(stored) > 0
+	}
+	end := lastMoment(whole, nil).Time
+	return shares || end != 0 && end < rows[0].Time
 }
 
 const second ingest.Time = 1e6
