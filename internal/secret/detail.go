@@ -102,7 +102,7 @@ func (s *scan) match(form func() *regexp.Regexp, about topic, from, within int) 
 func namesReference(s string) bool {
 	for range 3 {
 		rest, word, meaning := lastWord(s)
-		if meaning&reference != 0 && !strings.EqualFold(word, "zip") && !strings.EqualFold(word, "postcode") {
+		if (meaning&reference != 0 || strings.EqualFold(word, "error")) && !strings.EqualFold(word, "zip") && !strings.EqualFold(word, "postcode") {
 			return true
 		}
 		s = rest

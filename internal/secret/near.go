@@ -40,6 +40,9 @@ func (s *scan) alternative(about topic, i int) {
 // telltaleEnd is valueEnd for a value that no word links to its cue, and that must show more by itself.
 func telltaleEnd(s string, p piece, about topic) int {
 	m := makeupOf(p.text)
+	if fitsAny(p.text, "999x999", "9999x999", "9999x9999") {
+		return 0
+	}
 	switch about.label() {
 	case labelPassword:
 		about = aboutSomePassword
@@ -78,6 +81,8 @@ func (s *scan) passwordOption(start, end int) {
 	switch s.text[start:end] {
 	case "redis-cli":
 		option = "-a"
+	case "ldapsearch":
+		option = "-w"
 	case "sqlcmd", "unzip":
 		option = "-P"
 	}

@@ -150,7 +150,7 @@ func BenchmarkFind(b *testing.B) {
 
 // BenchmarkWorstCases shows that the speed on repetitive input does not fall with its length.
 func BenchmarkWorstCases(b *testing.B) {
-	for _, unit := range []string{"pin:", "password is ", "pw=a1", "1 ", "12-", "a@", "://a:b@", "sk-", "eyJ", "-----BEGIN ", "密码", "GB82 ", "call 5550147, "} {
+	for _, unit := range []string{"pin:", "password is ", "pw=a1", "1 ", "12-", "a@", "://a:b@", "sk-", "eyJ", "-----BEGIN ", "密码", "GB82 ", "call 5550147, ", "address 1 a ", "born 1 ", "1 Elm Road, ", "路1号"} {
 		for name, size := range map[string]int{"64KB": 1 << 16, "1MB": 1 << 20} {
 			turn := strings.Repeat(unit, size/len(unit))
 			b.Run(strings.ReplaceAll(unit, "/", "|")+name, func(b *testing.B) {

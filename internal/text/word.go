@@ -105,11 +105,12 @@ func (l *Lexicon) internCompound(word string) Term {
 	first := len(l.parts)
 	joined := make([]byte, 0, 64)
 	for start, end := range partsOf(word) {
-		stem, class := stemOf(word[start:end])
-		if joined = append(joined, stem...); class.Has(Function) {
+		part := l.analysePart(word[start:end])
+		joined = append(joined, l.TermText(part.term)...)
+		if part.shape.Has(Function) {
 			joined = append(joined, '+')
 		} else {
-			joined, l.parts = append(joined, '-'), append(l.parts, l.intern(stem))
+			joined, l.parts = append(joined, '-'), append(l.parts, part.term)
 		}
 	}
 	known := len(l.terms)
@@ -120,6 +121,16 @@ func (l *Lexicon) internCompound(word string) Term {
 	}
 	l.terms[term].firstPart, l.terms[term].partCount = uint32(first), uint8(len(l.parts)-first)
 	return term
+}
+
+// analysePart spares the stemmer where the part has lately been seen as a word by itself.
+func (l *Lexicon) analysePart(part string) spelling {
+	key := l.keyOf(part)
+	if recent := l.recentSlot(key); recent.key == key && !recent.value.shape.Has(Compound) {
+		return recent.value
+	}
+	stem, class := stemOf(part)
+	return spelling{term: l.intern(stem), shape: class}
 }
 
 // partsOf yields the bounds of each run of letters and digits in word. A number with thousands
