@@ -32,7 +32,7 @@ func appendLines(lines []line, turn string) []line {
 		}
 		for start := 0; trimmed != "" && start < len(raw); opens = false {
 			end := len(raw)
-			if !fenced && trimmed[0] != '>' && (start > 0 || mayBeFlattened(trimmed)) {
+			if !fenced && trimmed[0] != '>' && (start > 0 || mayBeFlattened(trimmed) || attributionSize(trimmed) > 0) {
 				end = nextLostBreak(raw, start)
 			}
 			if l := newLine(raw[start:end], at+start); l.end > l.start {

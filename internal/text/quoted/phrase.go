@@ -14,9 +14,9 @@ var phraseFile string
 
 // phraseBook has a set for each section of phrases.txt, which says what they are.
 type phraseBook struct {
-	on, wrote, original, forwarded, forwarding, replyAbove, from, subject, header *phraseSet
-	closing, thanks, postscript, personal, phone, sent, sentEnd, device           *phraseSet
-	formula, title, banner, bannerStart, notice, noticeStart, hint                *phraseSet
+	on, wrote, original, forwarded, forwarding, replyAbove, from, subject, header   *phraseSet
+	closing, thanks, postscript, personal, phone, sent, sentEnd, device             *phraseSet
+	and, formula, formulaEnd, title, banner, bannerStart, notice, noticeStart, hint *phraseSet
 }
 
 var phrases = sync.OnceValue(func() *phraseBook {
@@ -26,7 +26,8 @@ var phrases = sync.OnceValue(func() *phraseBook {
 		from: section("from"), subject: section("subject"), header: section("header"),
 		closing: section("closing"), thanks: section("thanks"), postscript: section("postscript"), personal: section("personal"),
 		phone: section("phone"), sent: section("sent"), sentEnd: section("sent end"), device: section("device"),
-		formula: section("formula"), title: section("title"), banner: section("banner"), bannerStart: section("banner start"),
+		and: section("and"), formula: section("formula"), formulaEnd: section("formula end"),
+		title: section("title"), banner: section("banner"), bannerStart: section("banner start"),
 		notice: section("notice"), noticeStart: section("notice start"), hint: section("hint"),
 	}
 })
@@ -102,7 +103,7 @@ func (p *phraseSet) isAll(s string) bool {
 }
 
 func (p *phraseSet) ends(s string) bool {
-	s = strings.TrimSuffix(s, ".")
+	s = strings.TrimSuffix(strings.TrimSuffix(s, "."), "。")
 	return slices.ContainsFunc(p.all, func(phrase string) bool { return strings.HasSuffix(s, phrase) })
 }
 

@@ -52,9 +52,9 @@ func Find(dst []Span, turn string) []Span {
 func appendSpans(dst []Span, lines []line) []Span {
 	previous := own
 	for _, l := range lines {
-		switch {
-		case l.kind == own:
-		case l.kind == previous:
+		switch l.kind {
+		case own:
+		case previous:
 			dst[len(dst)-1].End = l.end
 		default:
 			dst = append(dst, Span{l.start, l.end, l.kind})

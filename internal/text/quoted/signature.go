@@ -43,11 +43,16 @@ func isBareName(above, l line, isAboveQuote bool) bool {
 // closingSize counts the lines of the signature that a closing in lines[0] begins, if it is one.
 func closingSize(lines []line) int {
 	p, first, rest := phrases(), lines[0], lines[1:]
-	name, isClosing := p.closing.cut(first.text)
-	if first.dashes || p.formula.begins(first.text) || isClosing && (name == "" || isName(name) || first.opens && startsWithName(name)) {
+	name, isThanks := p.thanks.cut(first.text)
+	if isThanks {
+		name, _ = p.and.cut(name) // "Thanks and regards"
+	}
+	name, isClosing := p.closing.cut(name)
+	isFormula := p.formula.begins(first.text) || p.formulaEnd.ends(first.text) && len(first.text) < minFlattened
+	if first.dashes || isFormula || isClosing && (name == "" || isName(name) || first.opens && startsWithName(name)) {
 		return 1 + sizeUntil(rest, isAfterthought)
 	}
-	name, isThanks := p.thanks.cut(first.text)
+	name, _ = p.thanks.cut(name)
 	isFarewell := strings.HasSuffix(first.text, ",") && strings.Count(first.text, " ") < 3 && first.opens
 	isDashes := first.text == "" && first.end-first.start == len("--")
 	if !isThanks && !isFarewell && !isDashes {
