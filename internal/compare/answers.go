@@ -131,7 +131,7 @@ func (s *comparison) answer(ctx context.Context, t *AnswerTrial, m method) error
 	p := s.pastOf(t.conversation, t.question)
 	prepared := m.prepare(p)
 	answer, err := paging.Ask(ctx, s.LLM.Client, paging.Question{
-		Conversation: t.conversation.ID, System: prepared.system + answerInstruction, Text: t.question.asked, Tools: prepared.tools, Rounds: paging.DefaultRounds,
+		Conversation: t.conversation.ID, System: prepared.text + answerInstruction, Text: t.question.asked, Tools: prepared.tools, Rounds: paging.DefaultRounds,
 	})
 	shown := slices.Clone(prepared.pages)
 	for _, number := range slices.Concat(answer.Pages()) {

@@ -28,7 +28,7 @@ const (
 type method struct {
 	// bookmarked methods run once for each labelling, and the others once for each boundary.
 	bookmarked bool
-	prepare    func(p past) briefing
+	prepare    func(p past) systemPrompt
 }
 
 // past is a conversation as far as it has come when a question is asked.
@@ -39,21 +39,21 @@ type past struct {
 	fullTurns int
 }
 
-// briefing is a system prompt, the pages that it quotes, and the tools that go with it.
-type briefing struct {
-	system string
-	pages  []export.Page
-	tools  []paging.Tool
+// systemPrompt is a text, the pages that it quotes, and the tools that go with it.
+type systemPrompt struct {
+	text  string
+	pages []export.Page
+	tools []paging.Tool
 }
 
 func methodTable() []entry[method] {
 	return []entry[method]{
-		{control, method{prepare: func(past) briefing { return quoting(nil) }}},
-		{"truncation", method{prepare: func(p past) briefing { return quoting(lastTurns(p.Pages(), truncationTurns)) }}},
-		{"bm25", method{prepare: func(p past) briefing { return quoting(p.bm25(p.Question)) }}},
-		{"overlap", method{prepare: func(p past) briefing { return quoting(p.mostOverlap()) }}},
+		{control, method{prepare: func(past) systemPrompt { return quoting(nil) }}},
+		{"truncation", method{prepare: func(p past) systemPrompt { return quoting(lastTurns(p.Pages(), truncationTurns)) }}},
+		{"bm25", method{prepare: func(p past) systemPrompt { return quoting(p.bm25(p.Question)) }}},
+		{"overlap", method{prepare: func(p past) systemPrompt { return quoting(p.mostOverlap()) }}},
 		{"search", method{prepare: past.withSearch}},
-		{"full", method{prepare: func(p past) briefing { return quoting(lastTurns(p.Pages(), p.fullTurns)) }}},
+		{"full", method{prepare: func(p past) systemPrompt { return quoting(lastTurns(p.Pages(), p.fullTurns)) }}},
 		{"bookmarks", method{bookmarked: true, prepare: past.withBookmarks}},
 		{"guided", method{bookmarked: true, prepare: past.withGuidedRecall}},
 	}
@@ -72,8 +72,8 @@ func (s *comparison) pastOf(b *pagedConversation, q question) past {
 	return past{paging.NewMemory(b.seen(now), paging.Options{Raw: true}), q, min(fit, cmp.Or(s.FullTurns, fit))}
 }
 
-func quoting(pages []export.Page) briefing {
-	return briefing{system: pastInstruction + "\n" + paging.Quote(pages...), pages: pages}
+func quoting(pages []export.Page) systemPrompt {
+	return systemPrompt{text: pastInstruction + "\n" + paging.Quote(pages...), pages: pages}
 }
 
 func lastTurns(pages []export.Page, n int) (last []export.Page) {
@@ -110,7 +110,7 @@ func (p past) mostOverlap() []export.Page {
 	return pages[:min(len(pages), retrievedPages)]
 }
 
-func (p past) withSearch() briefing {
+func (p past) withSearch() systemPrompt {
 	search := paging.Tool{Tool: prompt.Tool{
 		Name: "search", Description: "Search the earlier conversation for words.",
 		Parameters: prompt.Schema{Type: "object", Properties: map[string]prompt.Schema{"query": {Type: "string"}}, Required: []string{"query"}},
@@ -120,19 +120,19 @@ func (p past) withSearch() briefing {
 		pages := p.bm25(call.Query)
 		return paging.Reply{Text: cmp.Or(paging.Quote(pages...), "Nothing matches. Try other words.\n"), Pages: numbersOf(pages)}
 	}
-	return briefing{system: pastInstruction + searchInstruction, tools: []paging.Tool{search}}
+	return systemPrompt{text: pastInstruction + searchInstruction, tools: []paging.Tool{search}}
 }
 
-func (p past) withBookmarks() briefing {
+func (p past) withBookmarks() systemPrompt {
 	recall := paging.Tool{Tool: pageIDsTool(), Answer: func(arguments []byte) paging.Reply {
 		call, _ := paging.ParseCall(arguments)
 		return p.Recall(paging.Call{PageIDs: call.PageIDs})
 	}}
-	return briefing{system: withoutQuery(p.Window(paging.Limits{})), tools: []paging.Tool{recall}}
+	return systemPrompt{text: withoutQuery(p.Window(paging.Limits{})), tools: []paging.Tool{recall}}
 }
 
-func (p past) withGuidedRecall() briefing {
-	return briefing{system: p.Window(paging.Limits{}).Text(), tools: []paging.Tool{p.Tool()}}
+func (p past) withGuidedRecall() systemPrompt {
+	return systemPrompt{text: p.Window(paging.Limits{}).Text(), tools: []paging.Tool{p.Tool()}}
 }
 
 func numbersOf(pages []export.Page) (numbers []int) {
