@@ -41,7 +41,12 @@ func (c *Chunk) continuesIn(f *file) bool {
 
 // Parse reads the chunk's records. It may run for many chunks at once.
 func (c Chunk) Parse() Batch {
-	p := &parser{scanner: scanner{builder: new(value.Builder)}, sampled: c.sampled}
+	if len(c.parts) == 0 {
+		return Batch{Bytes: c.bytes}
+	}
+	builders := &c.parts[0].file.input.builders
+	p := &parser{scanner: scanner{builder: builders.Get().(*value.Builder)}, sampled: c.sampled}
+	defer builders.Put(p.builder)
 	p.emit, p.batch.Bytes = p.add, c.bytes
 	for i := range c.parts {
 		p.readPart(&c.parts[i])

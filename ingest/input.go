@@ -5,6 +5,7 @@ import (
 	"iter"
 	"path"
 	"strings"
+	"sync"
 
 	"dogear/ingest/internal/container"
 	"dogear/ingest/internal/value"
@@ -12,11 +13,12 @@ import (
 
 // Input is the files of one run, in a fixed order.
 type Input struct {
-	rules  *rules
-	set    *container.Set
-	files  []*file
-	byName map[string]*file
-	size   int64
+	rules    *rules
+	set      *container.Set
+	files    []*file
+	byName   map[string]*file
+	size     int64
+	builders sync.Pool
 	// stopped ends a look through a file, which Chunk.Parse may start, once the run is cancelled.
 	stopped  func() error
 	verdicts lazy[map[verdict]bool]
@@ -31,6 +33,7 @@ func Open(ctx context.Context, inputs []string, o Options) (*Input, error) {
 		return nil, err
 	}
 	in := &Input{rules: rules, stopped: ctx.Err, byName: map[string]*file{}}
+	in.builders.New = func() any { return new(value.Builder) }
 	if in.set, err = container.Open(ctx, inputs, rules.files); err != nil {
 		return nil, err
 	}

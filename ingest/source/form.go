@@ -47,7 +47,7 @@ func holds(v *Value, condition string) bool {
 	for alternative := range strings.SplitSeq(condition, " or ") {
 		met := alternative != ""
 		for test := range strings.SplitSeq(alternative, " and ") {
-			met = met && passes(v, test)
+			met = met && passes(v, test, true)
 		}
 		if met {
 			return true
@@ -56,18 +56,21 @@ func holds(v *Value, condition string) bool {
 	return false
 }
 
-func passes(v *Value, test string) bool {
+// passes makes one test. If it is part of reading, the field that it compares counts as read.
+func passes(v *Value, test string, reading bool) bool {
 	path, values, compares := strings.Cut(test, "=")
 	if !compares {
 		return v.Find(path) != nil
 	}
 	path, negated := strings.CutSuffix(path, "!")
 	field := v.Get(path)
+	if reading {
+		field.Use()
+	}
 	for want := range strings.SplitSeq(values, "|") {
 		start, isStart := strings.CutSuffix(want, "*")
 		if field != nil && (field.Label() == want || isStart && strings.HasPrefix(field.Text, start) ||
 			(want == "true" || want == "false") && fields.Truth(field) == fields.SenseOf(want)) {
-			field.Use()
 			return !negated
 		}
 	}

@@ -135,10 +135,10 @@ func (c *collector) finishGeneric(s *fields.Set) {
 		c.Title = strings.TrimSpace(c.take(fields.Title, title).Text)
 	}
 	for member := range s.Of.Children() {
-		if member.Used || member == s.At[fields.Messages] || member == c.taken[fields.Messages] || len(member.Text) < 16 && member.First() == nil {
+		if member.Used || member == s.At[fields.Messages] || member == c.taken[fields.Messages] || member.Blank() {
 			continue
 		}
-		c.Spare = true
+		c.Spare = c.Spare || fields.MayHoldProse(member)
 		found := c.shapeOf(member.Unpack(), 1)
 		switch {
 		case found == noChat || isPartlyUsed(member):

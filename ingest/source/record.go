@@ -169,11 +169,16 @@ func (r *Record) repeats(text string) bool {
 
 func visitUnused(v *Value, prefix string, visit func(string, *Value)) {
 	for c := range v.Unpack().Children() {
-		switch path := strings.Trim(prefix+"."+c.Name.Shown(), "."); {
-		case c.Used || c.Blank():
-		case isPartlyUsed(c):
+		if c.Used || c.Blank() {
+			continue
+		}
+		path := prefix
+		if c.Name.Text != "" {
+			path = strings.TrimPrefix(prefix+"."+c.Name.Shown(), ".")
+		}
+		if isPartlyUsed(c) {
 			visitUnused(c, path, visit)
-		default:
+		} else {
 			visit(path, c)
 		}
 	}

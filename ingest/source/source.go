@@ -172,7 +172,7 @@ func (r *Rules) recognise(v *Value) *form {
 			member.Name.Forms = max(r.markers[member.Name.Folded], 1)
 		}
 		for _, m := range r.marks[member.Name.Forms] {
-			if m.form < first && !slices.ContainsFunc(m.tests, func(test string) bool { return !passes(v, test) }) {
+			if m.form < first && !slices.ContainsFunc(m.tests, func(test string) bool { return !passes(v, test, false) }) {
 				first = m.form
 			}
 		}

@@ -23,7 +23,7 @@ func (c *collector) readTrace(input, output, id, when *Value) {
 	}
 	at := c.timeIn(when, nil)
 	for i := range c.Messages {
-		c.Messages[i].Time, c.Messages[i].ID = at, id.Label()+"."+strconv.Itoa(i)
+		c.Messages[i].Time, c.Messages[i].ID = at, id.Use().Label()+"."+strconv.Itoa(i)
 	}
 	if hasHistory {
 		nameByContent(c.Messages)

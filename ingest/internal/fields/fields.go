@@ -72,7 +72,7 @@ func (s *Set) gatherMembers(v *value.Node, hasSpeaker bool) {
 	for c := range v.Children() {
 		switch target := Of(c); {
 		case target == None:
-			s.Spare = s.Spare || len(c.Text) >= 16 || c.First() != nil
+			s.Spare = s.Spare || MayHoldProse(c)
 		case target == Envelope || target == Metadata:
 			nested = true
 		case target == Messages, target == Text && c.Kind == value.Array && namesSpeaker(c.First()):
@@ -246,6 +246,16 @@ func (s *Set) Said() *value.Node {
 // HasContent reports whether the object has a field for anything that makes a turn.
 func (s *Set) HasContent() bool {
 	return s.Said() != nil || s.At[Calls] != nil || s.UsesTool() || s.HasSpeaker() && !s.At[Attachments].Blank()
+}
+
+// MayHoldProse reports a value that has prose, or a string of JSON, anywhere in it.
+func MayHoldProse(v *value.Node) bool {
+	for c := range v.Children() {
+		if MayHoldProse(c) {
+			return true
+		}
+	}
+	return IsProse(v.Text) || v.IsPacked()
 }
 
 // IsProse reports a text of some words, as opposed to a name, an address or a code.

@@ -73,7 +73,15 @@ func SenseOf(text string) Sense {
 	if text == "" || len(text) > 40 {
 		return Senseless
 	}
-	return senses()[value.Fold(text)]
+	folded := make([]byte, 0, 40) // on the stack, where value.Fold would allocate
+	for _, c := range []byte(text) {
+		if c >= 0x80 {
+			return senses()[value.Fold(text)]
+		} else if c-'0' < 10 || (c|0x20)-'a' < 26 {
+			folded = append(folded, c|0x20)
+		}
+	}
+	return senses()[string(folded)]
 }
 
 // SenseCache finds the sense of a speaker without folding the name for every message.
