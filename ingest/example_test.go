@@ -16,7 +16,10 @@ func Example() {
 		panic(err)
 	}
 	defer in.Close()
-	for chunk := range in.Chunks(ctx) {
+	for chunk, err := range in.Chunks(ctx) {
+		if err != nil {
+			panic(err)
+		}
 		batch := chunk.Parse()
 		fmt.Println(batch.Records[0].ID, batch.Records[0].Turns[0].Text, batch.Skipped)
 	}

@@ -53,7 +53,7 @@ type source struct {
 	forms []form
 }
 
-// Generic, as Options.Source, reads every record by its field names.
+// Generic is the Options.Source that reads every record by its field names.
 const Generic = "generic"
 
 // Names lists the values of Options.Source.

@@ -141,7 +141,7 @@ func (c Clock) parseNumber(text string, inCell bool) (int64, bool) {
 		}
 	}
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil && n >= 1e17 {
-		return int64(n / 1000), true
+		return n / 1000, true
 	}
 	n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 	switch {
