@@ -12,9 +12,9 @@ import (
 
 	"dogear/bookmarkgen"
 	"dogear/internal/compare"
+	"dogear/internal/compare/evict"
 	"dogear/internal/compare/probe"
 	"dogear/internal/llm"
-	"dogear/internal/paging"
 )
 
 func compareFlags() []cli.Flag {
@@ -28,14 +28,14 @@ func compareFlags() []cli.Flag {
 		&cli.StringFlag{Name: "preset", Usage: "set up the paper's experiment `NAME`: " + from(compare.Presets()) + "; other flags override it"},
 		list(grid, "strategy", "`NAMES` from "+from(bookmarkgen.Strategies()), d.Strategies...),
 		list(grid, "pages", "`BOUNDARIES`, as for index", d.Pages...),
-		list(grid, "eviction", "simulate these `POLICIES`: "+from(paging.Policies()), d.Evictions...),
+		list(grid, "eviction", "simulate these `POLICIES`: "+from(evict.Policies()), d.Evictions...),
 		list(grid, "format", "bookmark `FORMATS`: "+from(compare.Formats()), d.Formats...),
 		list(grid, "bookmark-tokens", "`BUDGETS` for one bookmark", strconv.Itoa(d.Tokens[0])),
 		&cli.StringSliceFlag{Name: "bookmarks", Usage: "also score the bookmarks in this `FILE` or archive; may be repeated"},
 
 		&cli.StringFlag{Name: "probes", Category: probes, Usage: "read questions from `FILE`: JSON lines, or LoCoMo's own"},
-		&cli.StringFlag{Name: "questions", Category: probes, Usage: "make questions of this `KIND`: " + from(compare.QuestionKinds()), DefaultText: compare.QuestionKinds()[0]},
-		&cli.IntFlag{Name: "sample", Category: probes, Usage: "use at most `N` probes", DefaultText: "all of a file, 1000 planted, 100 by the LLM"},
+		&cli.StringFlag{Name: "questions", Category: probes, Usage: "make questions of this `KIND`: " + from(compare.QuestionKinds()), DefaultText: "titles if enough tickets have them, else planted"},
+		&cli.IntFlag{Name: "sample", Category: probes, Usage: "use at most `N` probes", DefaultText: "all of a file, 1000 titles or planted facts, 100 by the LLM"},
 		&cli.Int64Flag{Name: "seed", Category: probes, Usage: "`N` for every random choice"},
 
 		&cli.StringFlag{Name: "reader", Category: reading, Usage: "`NAME` of who picks pages: " + from(compare.Readers()), DefaultText: d.Reader},

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"dogear/export"
+	"dogear/internal/compare/terms"
 	"dogear/internal/llmlabel"
 	"dogear/internal/paging"
+	"dogear/internal/paging/prompt"
 )
 
 const (
@@ -60,7 +62,7 @@ func methodTable() []entry[method] {
 // Methods lists the ways to answer: no context at all, the paper's six, and guided recall.
 func Methods() []string { return namesOf(methodTable()) }
 
-func (s *study) pastOf(b *book, q question) past {
+func (s *comparison) pastOf(b *pagedConversation, q question) past {
 	now := q.AskedAt(len(b.Turns))
 	before := b.tokensBefore()
 	room := int(promptShare * float64(cmp.Or(s.LLM.Context, llmlabel.DefaultContext)))
@@ -100,7 +102,7 @@ func (p past) mostOverlap() []export.Page {
 		for _, turn := range page.Turns {
 			said.WriteString(turn.Text + "\n")
 		}
-		overlap[page.Number] = shared(p.terms, termSet(said.String()))
+		overlap[page.Number] = terms.Shared(p.terms, terms.Set(said.String()))
 	}
 	slices.SortFunc(pages, func(a, b export.Page) int {
 		return cmp.Or(cmp.Compare(overlap[b.Number], overlap[a.Number]), cmp.Compare(b.Number, a.Number))
@@ -109,9 +111,9 @@ func (p past) mostOverlap() []export.Page {
 }
 
 func (p past) withSearch() briefing {
-	search := paging.Tool{Tool: export.Tool{
+	search := paging.Tool{Tool: prompt.Tool{
 		Name: "search", Description: "Search the earlier conversation for words.",
-		Parameters: export.Schema{Type: "object", Properties: map[string]export.Schema{"query": {Type: "string"}}, Required: []string{"query"}},
+		Parameters: prompt.Schema{Type: "object", Properties: map[string]prompt.Schema{"query": {Type: "string"}}, Required: []string{"query"}},
 	}}
 	search.Answer = func(arguments []byte) paging.Reply {
 		call, _ := paging.ParseCall(arguments)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dogear/bookmarkgen"
+	"dogear/internal/compare/evict"
 	"dogear/internal/llmlabel"
 	"dogear/internal/paging"
 	"dogear/segment"
@@ -29,7 +30,8 @@ type Options struct {
 	// Bookmarks names files or archives with another tool's pages and bookmarks.
 	Bookmarks []string
 
-	// Probes names a file. Without one, Questions says how to make probes.
+	// Probes names a file. Without one, Questions says how to make probes. Without
+	// either, they are titles if enough can be asked, and else planted facts.
 	Probes, Questions string
 	// Sample is the most probes to use. Zero means all of a file, or a default number of made ones.
 	Sample int
@@ -38,7 +40,7 @@ type Options struct {
 	Reader string
 	// InOrder shows a model reader the true page numbers, and Raw shows models secrets too.
 	InOrder, Raw bool
-	// Active and Keep are those of paging.Simulation.
+	// Active and Keep are those of evict.Simulation.
 	Active int
 	Keep   bool
 
@@ -81,7 +83,7 @@ func Preset(name string, model bool) (Options, error) {
 		o.Strategies, o.Pages = []string{"heuristic", bookmarkgen.DefaultStrategy}, []string{"gap:30m"}
 		o.Answers, o.Sample, o.FullTurns = true, 98, 60
 	case "paging":
-		o.Strategies, o.Evictions = []string{"heuristic"}, paging.Policies()
+		o.Strategies, o.Evictions = []string{"heuristic"}, evict.Policies()
 		o.Pages = []string{"fixed:5", "fixed:10", "fixed:20", "exchange:5", "topic-shift:0.15"}
 	case "bookmarks":
 		o.Pages, o.Evictions = []string{"fixed:10"}, []string{"lru"}
@@ -130,7 +132,7 @@ func (g Grid) validateGrid() error {
 	}
 	return cmp.Or(
 		oneOf("strategy", bookmarkgen.Strategies(), g.Strategies...),
-		oneOf("eviction policy", append(paging.Policies(), NoEviction), g.Evictions...),
+		oneOf("eviction policy", append(evict.Policies(), NoEviction), g.Evictions...),
 		oneOf("format", Formats(), g.Formats...),
 	)
 }
