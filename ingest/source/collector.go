@@ -115,6 +115,8 @@ func (c *collector) asNote(isNote bool, read func()) {
 func (c *collector) each(list *Value, read func(*Value)) {
 	first := len(c.Messages)
 	c.fail(list.Damage())
+	count := list.Unpack().Count() // Growing by steps would double the memory of a giant record.
+	c.Messages, c.Texts = slices.Grow(c.Messages, count), slices.Grow(c.Texts, count)
 	for element := range list.Unpack().Children() {
 		read(element)
 	}

@@ -70,7 +70,7 @@ func nameByContent(messages []Message) {
 		} else if m.Role != User && m.Role != System && i > 0 {
 			other = messages[i-1].Text
 		}
-		sum := xxhash.Sum64String(m.Speaker + "\x00" + strings.TrimSpace(m.Text) + "\x00" + strings.TrimSpace(other))
+		sum := xxhash.Sum64String(m.Speaker + "\x00" + m.Text + "\x00" + strings.TrimSpace(other))
 		messages[i].ID = strconv.FormatUint(sum+occurred[sum], 16)
 		occurred[sum]++
 	}
