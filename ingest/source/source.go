@@ -53,7 +53,7 @@ type source struct {
 	forms []form
 }
 
-// Generic, as Options.Source, reads every record by its field names.
+// Generic is the Options.Source that reads every record by its field names.
 const Generic = "generic"
 
 // Names lists the values of Options.Source.
@@ -172,7 +172,7 @@ func (r *Rules) recognise(v *Value) *form {
 			member.Name.Forms = max(r.markers[member.Name.Folded], 1)
 		}
 		for _, m := range r.marks[member.Name.Forms] {
-			if m.form < first && !slices.ContainsFunc(m.tests, func(test string) bool { return !passes(v, test) }) {
+			if m.form < first && !slices.ContainsFunc(m.tests, func(test string) bool { return !passes(v, test, false) }) {
 				first = m.form
 			}
 		}
