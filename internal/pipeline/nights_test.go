@@ -178,8 +178,13 @@ func (d *desk) run(o forget.Options) {
 	d.Logf("forget %q, before %d", o.IDs, (int(o.Before/1e6)-epoch)/60)
 	d.model.settleAll()
 	o.IgnoreMissing, o.Now = true, timeOf(d.now)
-	if _, err := forget.Run(context.Background(), d.dir, o); err != nil {
-		d.Fatal(err)
+	for _, dir := range append([]string{d.dir}, d.shards...) {
+		// Only the merged archive is told of an id; the next merge must not bring it back.
+		if _, err := forget.Run(context.Background(), dir, o); err != nil {
+			d.Fatal(err)
+		} else if o.Before == 0 {
+			return
+		}
 	}
 }
 
