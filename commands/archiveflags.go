@@ -24,7 +24,7 @@ func withArchive(least, most int, action func(*cli.Context, *export.Archive) err
 		err = action(c, archive)
 		if unknown, is := errors.AsType[*export.UnknownConversationError](err); is {
 			hint, _ := export.Read(archive, func(v *export.View) (string, error) { return v.Hint(unknown.ID), nil })
-			return fmt.Errorf("%w: %s", err, hint)
+			return fmt.Errorf("%w; %s", err, hint)
 		}
 		return err
 	}

@@ -52,7 +52,7 @@ func (p *plan) make(ctx context.Context) error {
 		return err
 	}
 	if missing := p.report.Missing; len(missing) > 0 && !p.IgnoreMissing {
-		return fmt.Errorf("%w: %s; nothing was removed (unknown ids: %d; --ignore-missing keeps them out from now on)",
+		return fmt.Errorf("%w; %s; nothing was removed (unknown ids: %d; --ignore-missing keeps them out from now on)",
 			&export.UnknownConversationError{Archive: p.state.Dir, ID: missing[0]}, p.state.Hint(missing[0]), len(missing))
 	}
 	if p.Before == 0 {

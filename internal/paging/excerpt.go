@@ -47,7 +47,7 @@ func (s Selection) read(v *export.View) (*Memory, error) {
 		return nil, err
 	}
 	var numbers []int
-	whole := s.Query != ""
+	whole := s.Query != "" || s.Mentions && v.Manifest.Version == 1 // whose bookmarks do not name their tickets
 	for _, id := range s.IDs {
 		// A range may begin in a gap.
 		if whole = whole || id.Last != 0; id.Last == 0 || id.First < 1 || id.First > stored.LastPage() {
