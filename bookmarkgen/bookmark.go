@@ -38,19 +38,3 @@ func (j Job) Keeps(page int) bool { return page < len(j.Kept) && len(j.Kept[page
 func Render(page int, keywords []string) string {
 	return "[p" + strconv.Itoa(page) + ": " + strings.Join(keywords, ", ") + "]"
 }
-
-// TurnRange is the keyword of a page with nothing to name: "turns 41-60". It counts from 1.
-func TurnRange(p segment.Page) string {
-	return "turns " + strconv.Itoa(p.FirstTurn+1) + "-" + strconv.Itoa(p.End())
-}
-
-// IsPosition reports whether a keyword says where its page stands, as TurnRange does, and not what
-// is on it. Such a keyword is not worth searching.
-func IsPosition(keyword string) bool {
-	for _, prefix := range [...]string{"turns ", "turn ", "end of p", "continues p"} {
-		if rest, found := strings.CutPrefix(keyword, prefix); found && rest != "" && strings.Trim(rest, digits+"-") == "" {
-			return true
-		}
-	}
-	return false
-}

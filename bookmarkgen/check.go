@@ -2,7 +2,7 @@ package bookmarkgen
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
 
 	"dogear/internal/text"
 	"dogear/segment"
@@ -21,7 +21,9 @@ func (l *Labeller) Check(pages []segment.Page, marks []Bookmark, older int) erro
 	if err := l.checkLasting(pages, marks); err != nil || older == len(pages) {
 		return err
 	}
-	l.read(Job{Pages: pages, Kept: marks[:older]}, false)
+	l.chooser.Read(pages, false)
+	l.ledger.open(Job{Pages: pages, Kept: marks[:older]}, false)
+	l.ledger.stored = true
 	for _, overlaps := range []bool{false, true} {
 		l.ledger.overlaps = overlaps
 		for i := older; i < len(pages); i++ {
@@ -68,7 +70,7 @@ func (l *Labeller) checkLasting(pages []segment.Page, marks []Bookmark) error {
 
 // readmit puts a stored bookmark through the rules again.
 func (l *Labeller) readmit(page int, keywords []string) error {
-	if len(keywords) == 1 && slices.Contains(placeholders(l.ledger.job.Pages[page]), keywords[0]) {
+	if len(keywords) == 1 && keywords[0] == strconv.Itoa(l.ledger.job.Pages[page].Number) {
 		return nil
 	}
 	// A bookmark is not at fault for sharing a word with a secret that an update brought later.

@@ -23,6 +23,8 @@ type Options struct {
 	Tokens int
 	// Common may be nil.
 	Common *Common
+	// Weights, if not nil, are added to the built-in ones.
+	Weights *Weights
 	// Seed is for the strategy "random".
 	Seed int64
 }
@@ -32,6 +34,7 @@ type Labeller struct {
 	options  Options
 	strategy strategy
 	lex      *text.Lexicon
+	model    *offline.Model
 	chooser  *offline.Chooser
 	ledger   ledger
 }
@@ -47,16 +50,16 @@ func NewLabeller(o Options) (*Labeller, error) {
 	if o.Tokens < MinTokens {
 		return nil, fmt.Errorf("a bookmark of %d tokens has no room for a keyword; allow at least %d", o.Tokens, MinTokens)
 	}
-	l := &Labeller{options: o, strategy: chosen, lex: text.NewLexicon()}
+	l := &Labeller{options: o, strategy: chosen, lex: text.NewLexicon(), model: o.Weights.model()}
 	l.Release()
 	return l, nil
 }
 
 // Release gives up the memory that the longest job so far took. The Lexicon stays.
 func (l *Labeller) Release() {
-	l.chooser = offline.NewChooser(l.lex)
-	l.chooser.Common, l.chooser.Tokens, l.chooser.Seed = (*offline.Common)(l.options.Common), l.options.Tokens, l.options.Seed
-	l.ledger = ledger{lex: l.lex, conversation: &l.chooser.Conversation, budget: l.options.Tokens}
+	conversation := offline.NewConversation(l.lex, (*offline.Common)(l.options.Common), l.model)
+	l.chooser = &offline.Chooser{Conversation: conversation, Seed: l.options.Seed}
+	l.ledger = ledger{lex: l.lex, conversation: conversation, budget: l.options.Tokens}
 }
 
 // Label gives one bookmark for each page of the job. Under an LLM strategy it gives the offline
@@ -79,9 +82,12 @@ func (l *Labeller) LabelAs(name string, job Job) []Bookmark {
 	return marks
 }
 
-func (l *Labeller) read(job Job, overlaps bool) {
-	l.chooser.Read(job.Pages)
-	l.ledger.open(job, overlaps)
+// read opens the ledger for a job. A baseline sees the turns as they are, and no title or position.
+func (l *Labeller) read(job Job, baseline bool) {
+	l.chooser.Read(job.Pages, baseline)
+	if l.ledger.open(job, baseline); !baseline {
+		l.ledger.notePositions()
+	}
 }
 
 // Concreteness is the share of the keywords that Label gave last which are names, amounts, dates

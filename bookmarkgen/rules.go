@@ -3,7 +3,6 @@ package bookmarkgen
 import (
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,7 +10,6 @@ import (
 	"dogear/bookmarkgen/internal/offline"
 	"dogear/internal/secret"
 	"dogear/internal/text"
-	"dogear/segment"
 )
 
 // MaxWords is the most words in a keyword.
@@ -24,8 +22,9 @@ var (
 	errForges   = errors.New("holds a bracket, a comma, a control character or stray space")
 	errWords    = errors.New("is not one to three words")
 	errSecret   = errors.New("holds a secret or a contact detail")
+	errBareCode = errors.New("holds a long number or a code, and nothing says what it is")
 	errOverlap  = errors.New("is in another bookmark, or twice in this one")
-	errReserved = errors.New("looks like the turn range of a page with nothing to name")
+	errReserved = errors.New("looks like the position of a page")
 	errBudget   = errors.New("does not fit the token budget")
 	errEmpty    = errors.New("the bookmark is empty")
 )
@@ -37,6 +36,8 @@ type ledger struct {
 	job          Job
 	budget       int
 	overlaps     bool
+	// stored is set while bookmarks are checked. What explained a code may have been forgotten since.
+	stored bool
 	// secretPages is how many pages, from the first, have secrets that count.
 	secretPages int
 	entries     []entry
@@ -48,11 +49,14 @@ type ledger struct {
 type entry struct {
 	keywords []string
 	left     int // tokens
+	// position says which page this one continues or ends. It is shown if it has room reserved, or if there are no keywords.
+	position string
+	reserved bool
 }
 
 // open starts the bookmarks of the conversation just read. Kept ones have no room left.
 func (g *ledger) open(job Job, overlaps bool) {
-	g.job, g.overlaps, g.secretPages, g.entries = job, overlaps, len(job.Pages), g.entries[:0]
+	g.job, g.overlaps, g.stored, g.secretPages, g.entries = job, overlaps, false, len(job.Pages), g.entries[:0]
 	if g.holder == nil || len(g.holder) > 1<<6 {
 		g.holder = make(map[uint64]int, 1<<4)
 	}
@@ -84,6 +88,8 @@ func (g *ledger) Admit(page int, keyword string) error {
 		return errOverlap
 	case g.holdsSecret(keyword):
 		return errSecret
+	case !g.stored && g.conversation.HasBareCode(page, keyword, g.words):
+		return errBareCode
 	case g.isReserved(keyword):
 		return errReserved
 	}
@@ -103,40 +109,6 @@ func (g *ledger) Room(page int) int { return g.entries[page].left }
 
 // Keywords gives a page's bookmark so far.
 func (g *ledger) Keywords(page int) []string { return g.entries[page].keywords }
-
-// close ends a page's bookmark, which is never empty.
-func (g *ledger) close(page int) []string {
-	if keywords := g.entries[page].keywords; len(keywords) > 0 {
-		return keywords
-	}
-	return []string{placeholder(g.job.Pages[page], g.budget)}
-}
-
-// placeholder is the turn range or, where a small budget has no room for that, a shorter form.
-func placeholder(p segment.Page, budget int) string {
-	forms := placeholders(p)
-	fits := func(form string) bool { return text.CountTokens(Render(p.Number, []string{form})) <= budget }
-	if i := slices.IndexFunc(forms, fits); i >= 0 {
-		return forms[i]
-	}
-	return forms[len(forms)-1]
-}
-
-func placeholders(p segment.Page) []string {
-	return []string{TurnRange(p), "turn " + strconv.Itoa(p.FirstTurn+1), strconv.Itoa(p.Number)}
-}
-
-// bareNumberBudget is the budget under which a placeholder may be a bare page number.
-const bareNumberBudget = 12
-
-// isReserved reports whether the keyword last given to keyOf could be some page's placeholder.
-func (g *ledger) isReserved(keyword string) bool {
-	first, last := g.words[0], g.words[len(g.words)-1]
-	if len(g.words) == 1 {
-		return first.Shape.Has(text.Numeral) && g.budget < bareNumberBudget && strings.Trim(keyword, digits) == ""
-	}
-	return last.Shape.Has(text.Numeral) && first.HasTerm() && g.lex.TermText(first.Term) == "turn"
-}
 
 // checkForm refuses what could end a keyword, a bookmark or a line, or hide from a reader.
 func checkForm(keyword string) error {

@@ -1,47 +1,91 @@
 package offline
 
 import (
+	"slices"
 	"strings"
 
+	"dogear/internal/secret"
 	"dogear/internal/text"
 )
 
+// private is what no keyword may hold.
+const private = secret.Secrets | secret.Contacts
+
+// barred is the terms of one conversation that name a secret or a speaker.
+type barred struct {
+	terms map[text.Term]bar
+	// speakers holds some of the names already noted.
+	speakers []string
+}
+
+type bar struct {
+	// secretFrom is the number of pages read when the term was first part of a secret, or 0.
+	secretFrom int
+	// name is set by a speaker's name of one word, and inName by one of several.
+	name, inName bool
+}
+
+func (c *Conversation) clearBarred() {
+	for term := range c.barred.terms {
+		c.stats[term].barred = false
+	}
+	c.barred.terms, c.barred.speakers = nil, c.barred.speakers[:0]
+}
+
+func (c *Conversation) setBar(term text.Term, b bar) {
+	if c.barred.terms == nil {
+		c.barred.terms = map[text.Term]bar{}
+	}
+	c.barred.terms[term], c.stats[term].barred = b, true
+}
+
 // noteSecrets bars the words of each secret from the whole conversation, since the same value may
 // stand elsewhere without the context that gave it away.
-func (r *Conversation) noteSecrets(turn string, words []text.Word) {
-	r.spans = r.detector.Find(r.spans[:0], turn)
-	for _, span := range r.spans {
+func (c *Conversation) noteSecrets(p *page, turn int) {
+	if p.isTitle(turn) { // it answers no turn
+		c.spans = (&secret.Detector{Kinds: private}).Find(c.spans[:0], p.Title)
+	} else {
+		c.spans = c.detector.Find(c.spans[:0], p.Turns[turn].Text)
+	}
+	start, end := p.turnBounds(turn)
+	words := p.words[start:end]
+	for _, span := range c.spans {
 		for ; len(words) > 0 && int(words[0].Start) < span.End; words = words[1:] {
-			if w := words[0]; w.End() > span.Start && w.HasTerm() && !r.isSecret(w.Term, r.serial) {
-				r.stats[w.Term].secretAt = r.serial
+			w := words[0]
+			if b := c.barred.terms[w.Term]; w.End() > span.Start && w.HasTerm() && b.secretFrom == 0 {
+				b.secretFrom = len(c.pages)
+				c.setBar(w.Term, b)
 			}
 		}
 	}
 }
 
-// isSecret reports whether term is part of a secret on a page up to the one with this serial.
-func (r *Conversation) isSecret(term text.Term, upTo uint32) bool {
-	at := r.stats[term].secretAt
-	return r.firstSerial <= at && at <= upTo
+// IsSecret reports whether the term is part of a secret on one of the first pages.
+func (c *Conversation) IsSecret(term text.Term, pages int) bool {
+	if !c.stats[term].barred {
+		return false
+	}
+	from := c.barred.terms[term].secretFrom
+	return 0 < from && from <= pages
 }
 
-func (r *Conversation) noteSpeaker(name string) {
-	if name == "" {
+func (c *Conversation) noteSpeaker(name string) {
+	const remembered = 16
+	if name == "" || slices.Contains(c.barred.speakers, name) {
 		return
 	}
-	noted := &r.speakers[(7*len(name)+int(name[0])+3*int(name[len(name)-1]))%len(r.speakers)]
-	if *noted == name {
+	if len(c.barred.speakers) == remembered {
+		c.barred.speakers = c.barred.speakers[:0]
+	}
+	if c.barred.speakers = append(c.barred.speakers, name); isRoleName(name) {
 		return
 	}
-	if *noted = name; isRoleName(name) {
-		return
-	}
-	r.scratch = r.scan(r.scratch[:0], name)
-	for _, w := range r.scratch {
+	c.scratch = c.Scan(c.scratch[:0], name)
+	for _, w := range c.scratch {
 		if w.HasTerm() {
-			stat := &r.stats[w.Term]
-			stat.inTitle = strings.Contains(name, " ") && (stat.inTitle || stat.speakerAt != r.firstSerial)
-			stat.speakerAt = r.firstSerial
+			b, several := c.barred.terms[w.Term], strings.Contains(name, " ")
+			b.name, b.inName = b.name || !several, b.inName || several
+			c.setBar(w.Term, b)
 		}
 	}
 }
@@ -55,11 +99,15 @@ func isRoleName(speaker string) bool {
 	return false
 }
 
-// namesSpeaker is false for the everyday use of a word of a title, as "project" is of "Project Manager".
-func (r *Conversation) namesSpeaker(p *posting) bool {
-	stat := &r.stats[p.term]
-	return stat.speakerAt == r.firstSerial && (!stat.inTitle || p.shape.Has(text.Capital|text.Unspaced) || p.rarity > titleRarity)
-}
+// everydayRarity is the most that a word of a speaker's name may have and still pass for an everyday one.
+const everydayRarity = 150
 
-// titleRarity is the most that a word of a speaker's name may have and still pass for an everyday one.
-const titleRarity = 150
+// isBarred is true of a secret and of a speaker's name, but not of the everyday use of a word of
+// a longer name, as "project" is of "Project Manager".
+func (c *Conversation) isBarred(w text.Word) bool {
+	if !c.stats[w.Term].barred {
+		return false
+	}
+	b := c.barred.terms[w.Term]
+	return b.secretFrom > 0 || b.name || w.Shape.Has(text.Capital|text.Unspaced) || w.Rarity > everydayRarity
+}

@@ -20,8 +20,35 @@ const (
 	fillerCohesion = 4 * tokenCohesion
 )
 
+// pairSearch looks for the keywords that could name one pair on one page.
+type pairSearch struct {
+	*Conversation
+	page    *page
+	seed    *posting
+	room    int // the tokens that the keyword may take
+	phrases []phrase
+}
+
+// chinesePhrases appends the phrases around the best use of a pair or, if that has none, around its next uses.
+func (c *Conversation) chinesePhrases(dst []phrase, p *page, use *posting, room int) []phrase {
+	s, word := pairSearch{c, p, use, room, dst}, int(use.best)
+	s.addChinese(word)
+	for tries, at := int32(0), -1; tries < min(moreUses, int32(use.uses)); tries++ {
+		if at += 1 + slices.Index(p.refs[at+1:], p.refs[word]); at != word {
+			s.addChinese(at)
+		}
+	}
+	if len(s.phrases) == 0 {
+		s.addOpening(word)
+	}
+	return s.phrases
+}
+
+var moreUses = tune("moreUses", 3)
+var pairCost = tune("pairCost", 50)
+
 // addChinese adds the spans that hold this pair and that begin and end where words do.
-func (s *phraseSearch) addChinese(pair int) {
+func (s *pairSearch) addChinese(pair int) {
 	var ends [maxPairs]int
 	count := 0
 	for last := pair; last < pair+maxPairs && s.page.continues(pair, last); last++ {
@@ -43,7 +70,7 @@ func (s *phraseSearch) addChinese(pair int) {
 
 // addOpening is for a page too short to show where its words end. A run starts with a word, and most
 // words have two characters, so its first four are a fair guess.
-func (s *phraseSearch) addOpening(pair int) {
+func (s *pairSearch) addOpening(pair int) {
 	const shortPage = 64 // words
 	p := s.page
 	opens := !p.isFullPair(pair-1) || p.refs[pair-1] == noPosting
@@ -58,7 +85,7 @@ func (p *page) continues(seed, next int) bool {
 	if next == seed {
 		return true
 	}
-	if !p.isFullPair(next) || p.refs[next] == noPosting || p.postings[p.refs[next]].weight == 0 {
+	if !p.isFullPair(next) || p.refs[next] == noPosting || p.postings[p.refs[next]].score == spent {
 		return false
 	}
 	before := next - 1
@@ -74,7 +101,7 @@ func (p *page) isFullPair(word int) bool {
 
 // isWordEdge reports whether a keyword may stop at the pair inner and leave out the pair outer,
 // which shares a character with it.
-func (s *phraseSearch) isWordEdge(inner, outer int) bool {
+func (s *pairSearch) isWordEdge(inner, outer int) bool {
 	p := s.page
 	if p.words[inner].Shape.Has(text.Light) && !s.outweighsParticle(inner, 2*inner-outer) {
 		return false
@@ -95,7 +122,7 @@ func (s *phraseSearch) isWordEdge(inner, outer int) bool {
 
 // outweighsParticle reports whether a pair with a loose particle is a word all the same: it is used
 // often, and no less than the pair beside it.
-func (s *phraseSearch) outweighsParticle(pair, beside int) bool {
+func (s *pairSearch) outweighsParticle(pair, beside int) bool {
 	const often = 3
 	own := s.cohesion(pair)
 	return own >= often && (!s.page.isFullPair(beside) || own >= s.cohesion(beside))
@@ -103,14 +130,14 @@ func (s *phraseSearch) outweighsParticle(pair, beside int) bool {
 
 // cohesion grows with the evidence that a pair lies inside a word: its uses in this conversation,
 // its being common in the corpus, and its being a token.
-func (s *phraseSearch) cohesion(pair int) int {
+func (s *pairSearch) cohesion(pair int) int {
 	w, ref := s.page.words[pair], s.page.refs[pair]
 	if ref == noPosting {
-		return int(w.Shape&text.Filler/text.Filler) * fillerCohesion
+		return int(bit(w.Shape.Has(text.Filler))) * fillerCohesion
 	}
 	use := &s.page.postings[ref]
 	evidence := int(s.stats[w.Term].turns) + int(use.uses-use.turns)
-	if s.information(w.Term) != unheardOf {
+	if s.stats[w.Term].commonness > unlisted {
 		evidence++
 	}
 	if w.Rarity < text.MaxRarity {
@@ -121,19 +148,20 @@ func (s *phraseSearch) cohesion(pair int) int {
 
 // addPairs adds a span, unless it stutters or has no hope of fitting. Its tokens are estimated:
 // one a character, and one for a pair that is a token.
-func (s *phraseSearch) addPairs(at span) {
+func (s *pairSearch) addPairs(at span) {
 	refs := s.page.refs[at.first : at.last+1]
-	value, tokens, merged := float32(0), len(refs)+1, false
+	score, tokens, merged := int32(0), len(refs)+1, false
 	for i, ref := range refs {
 		if slices.Contains(refs[:i], ref) {
 			return
 		}
-		value += s.worth(s.page, &s.page.postings[ref])
-		if merged = !merged && s.page.postings[ref].rarity < text.MaxRarity; merged {
+		// A pair adds a Unit if it scores as well as the one searched for, and half as much for each Unit below.
+		score += Unit * Unit / (Unit + max(int32(s.seed.score)-int32(s.page.postings[ref].score), 0))
+		if merged = !merged && s.page.words[at.first+i].Rarity < text.MaxRarity; merged {
 			tokens--
 		}
 	}
 	if tokens <= s.room {
-		s.allocation.phrases = append(s.allocation.phrases, phrase{at, value - float32(pricePairToken*s.unit*float32(tokens))})
+		s.phrases = append(s.phrases, phrase{at, score - pairCost*int32(tokens)})
 	}
 }

@@ -1,4 +1,5 @@
 // Package offline reads a conversation once, and chooses keywords for its pages without a model.
+// Its results depend only on the conversation, the common words and the weights.
 package offline
 
 import "dogear/internal/text"
@@ -17,73 +18,42 @@ type Ledger interface {
 
 // Chooser offers keywords of the conversation that it has read to a Ledger.
 type Chooser struct {
-	Conversation
-	Common *Common
-	Tokens int
-	Seed   int64
+	*Conversation
+	// Seed is for Random.
+	Seed int64
 
-	id         string
-	ledger     Ledger
-	allocation allocation
+	id     string
+	ledger Ledger
+
+	// The rest is the memory of Distinct.
+	turns   queue // the open pages, by the score of their best remaining term
+	open    []openPage
+	queued  block[ranked] // what their queues are cut from
+	phrases []phrase
 }
 
-// NewChooser returns a Chooser that interns words in lex.
-func NewChooser(lex *text.Lexicon) *Chooser { return &Chooser{Conversation: Conversation{lex: lex}} }
-
-// Choose runs a strategy on the conversation with this id.
-func (l *Chooser) Choose(strategy func(*Chooser), id string, ledger Ledger) {
-	l.id, l.ledger = id, ledger
-	strategy(l)
+// Choose runs a strategy on the conversation, which has this id.
+func (c *Chooser) Choose(strategy func(*Chooser), id string, ledger Ledger) {
+	c.id, c.ledger = id, ledger
+	strategy(c)
 }
 
-// AppendTerms appends the search terms of a page's turns.
-func (r *Conversation) AppendTerms(dst []text.Term, page int) []text.Term {
-	p := &r.pages[page]
-	for i := range p.Turns {
-		dst = r.lex.AppendWordTerms(dst, p.wordsOfTurn(i), p.Turns[i].Text)
-	}
-	return dst
-}
-
-// Scan appends the words of s.
-func (r *Conversation) Scan(dst []text.Word, s string) []text.Word { return r.scan(dst, s) }
-
-// IsSecret reports whether the term is part of a secret on one of the first pages.
-func (r *Conversation) IsSecret(term text.Term, pages int) bool {
-	return r.isSecret(term, r.firstSerial+uint32(pages)-1)
-}
-
-// Holds reports whether some page uses the term.
-func (r *Conversation) Holds(term text.Term) bool { return r.stats[term].seenAt >= r.firstSerial }
-
-// Uses counts, for each keyword, the page's uses of its words.
-func (r *Conversation) Uses(page int, keywords []string) []int {
-	r.focus(page)
-	uses := make([]int, len(keywords))
-	for i, keyword := range keywords {
-		for _, use := range r.postingsOf(keyword) {
-			uses[i] += int(use.uses)
-		}
-	}
-	return uses
-}
-
-// Concreteness is the part of the keywords just given that are names, amounts, dates or codes, each
+// Concreteness is the part of the keywords just chosen that are names, amounts, dates or codes, each
 // weighted by its page's share of its uses. TF-IDF mass over all keywords would not do: small talk
 // is full of rare words too, and scores above bookings by it.
-func (l *Chooser) Concreteness() float64 {
+func (c *Chooser) Concreteness() float64 {
 	var total float64
-	for page := range l.pages {
-		l.focus(page)
-		keywords := l.ledger.Keywords(page)
+	for page := range c.pages {
+		c.focus(page)
+		keywords := c.ledger.Keywords(page)
 		for _, keyword := range keywords {
-			var most float32
-			for _, p := range l.postingsOf(keyword) {
-				if p.shape.Has(text.Digit) || p.cues&cueName != 0 {
-					most = max(most, l.share(p))
+			var most float64
+			for _, use := range c.postingsOf(keyword) {
+				if c.focused.words[use.best].Shape.Has(text.Digit) || use.cues&cueName != 0 {
+					most = max(most, float64(use.turns)/float64(c.stats[use.term].turns))
 				}
 			}
-			total += float64(most) / float64(len(keywords)*len(l.pages))
+			total += most / float64(len(keywords)*len(c.pages))
 		}
 	}
 	return total

@@ -1,19 +1,21 @@
 package offline
 
 import (
+	"context"
+	"maps"
 	"runtime"
+	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"dogear/ingest"
+	"dogear/internal/parallel"
 	"dogear/internal/text"
 	"dogear/segment"
 )
 
 const (
-	// minSharers is the fewest conversations that make a term common. Rarer ones may identify someone.
+	// minSharers is the fewest conversations that make a term or a sentence common. Rarer ones may identify someone.
 	minSharers = 5
 	// windowTurns is the size of the runs of turns that are counted, whatever the archive's pages are.
 	windowTurns = 20
@@ -21,128 +23,151 @@ const (
 	maxWindows = 24
 )
 
-// Common is bookmarkgen.Common.
+// Common is bookmarkgen.Common, where its fields are described.
 type Common struct {
-	// Conversations is the size of the sample, and Windows the runs of turns of it that were counted.
-	Conversations int `json:"conversations"`
-	Windows       int `json:"windows"`
-	// Unspaced counts those of the windows that are mostly in a script without spaces. A term is
-	// judged among the windows of its own kind, so that a minority language has common words too.
-	Unspaced int `json:"unspaced_windows"`
-	// Terms gives the number of windows that hold each term.
-	Terms map[string]int `json:"terms"`
-}
-
-// tally is a term's counts in a part of the sample.
-type tally struct {
-	windows, conversations int32
-	lastConversation       int32
-	private                bool
+	Conversations int
+	Windows       int
+	Unspaced      int
+	Terms         map[string]int
+	Sentences     map[uint64]int
 }
 
 // Learn finds what is common in a sample. The order of the sample does not matter.
 func Learn(sample []ingest.Conversation) *Common {
-	learners := make([]learner, runtime.GOMAXPROCS(0))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for i := range learners {
-		workers.Go(func() {
-			learners[i].lex = text.NewLexicon()
-			for at := next.Add(1); at <= int64(len(sample)); at = next.Add(1) {
-				learners[i].learn(sample[at-1], int32(at))
-			}
-		})
-	}
-	workers.Wait()
-	return gather(learners, len(sample))
+	parts := slices.Collect(slices.Chunk(sample, len(sample)/runtime.GOMAXPROCS(0)+1))
+	counters, _ := parallel.Map(context.Background(), 0, parts, func(_ context.Context, part []ingest.Conversation) (*counter, error) {
+		c := &counter{Conversation: NewConversation(text.NewLexicon(), nil, NewModel()), sentences: map[uint64]tally{}}
+		for i := range part {
+			c.add(part[i], int32(i+1))
+		}
+		return c, nil
+	})
+	return gather(counters, len(sample))
 }
 
-// learner counts a part of the sample.
-type learner struct {
-	Conversation
-	tallies           []tally // by term
+// counter counts a part of the sample.
+type counter struct {
+	*Conversation
+	terms             []tally // by term
+	sentences         map[uint64]tally
 	windows, unspaced int
 }
 
-func (l *learner) learn(c ingest.Conversation, number int32) {
-	l.Read(windowsOf(c.Turns, nil))
-	for i := range c.Turns {
-		l.noteSpeaker(c.Turns[i].Speaker)
+// tally is the counts of a term or a sentence.
+type tally struct {
+	windows, conversations int32
+	lastConversation       int32
+	isName                 bool
+}
+
+func (t tally) plusOne(conversation int32) tally {
+	t.windows++
+	if t.lastConversation != conversation {
+		t.lastConversation, t.conversations = conversation, t.conversations+1
 	}
-	l.windows += len(l.pages)
-	l.tallies = append(l.tallies, make([]tally, len(l.stats)-len(l.tallies))...)
-	for i := range l.pages {
-		if l.pages[i].isUnspaced() {
-			l.unspaced++
-		}
-		for _, use := range l.pages[i].postings {
-			if l.isSecret(use.term, l.serial) || use.cues&cueCode != 0 || use.shape.Has(text.Digit) && len(l.lex.TermText(use.term)) > len("10-30-") {
-				continue
-			}
-			t := &l.tallies[use.term]
-			t.windows++
-			if t.lastConversation != number {
-				t.lastConversation, t.conversations = number, t.conversations+1
-			}
-		}
+	return t
+}
+
+func (c *counter) add(conversation ingest.Conversation, number int32) {
+	c.Read(windowsOf(conversation.Turns), true)
+	for i := range conversation.Turns {
+		c.noteSpeaker(conversation.Turns[i].Speaker)
+	}
+	c.windows += len(c.pages)
+	c.terms = append(c.terms, make([]tally, len(c.stats)-len(c.terms))...)
+	for term, b := range c.barred.terms {
+		c.terms[term].isName = c.terms[term].isName || b.name || b.inName
+	}
+	for i := range c.pages {
+		c.addWindow(&c.pages[i], number)
 	}
 }
 
-func (p *page) isUnspaced() bool {
+func (c *counter) addWindow(p *page, conversation int32) {
 	unspaced := 0
-	for i := range p.postings {
-		if p.postings[i].shape.Has(text.Unspaced) {
+	for _, use := range p.postings {
+		w := p.words[use.best]
+		if w.Shape.Has(text.Unspaced) {
 			unspaced++
 		}
+		if c.isShareable(w) {
+			c.terms[use.term] = c.terms[use.term].plusOne(conversation)
+		}
 	}
-	return 2*unspaced > len(p.postings)
-}
-
-// windowsOf appends up to maxWindows runs of turns, spread evenly.
-func windowsOf(turns []ingest.Turn, dst []segment.Page) []segment.Page {
-	all := (len(turns) + windowTurns - 1) / windowTurns
-	taken := min(all, maxWindows)
-	for i := range taken {
-		start := i * all / taken * windowTurns
-		dst = append(dst, segment.Page{Turns: turns[start:min(start+windowTurns, len(turns))]})
+	if 2*unspaced > len(p.postings) {
+		c.unspaced++
 	}
-	return dst
-}
-
-func gather(learners []learner, conversations int) *Common {
-	c := &Common{Conversations: conversations, Terms: map[string]int{}}
-	totals := map[string]tally{}
-	for i := range learners {
-		l := &learners[i]
-		c.Windows, c.Unspaced = c.Windows+l.windows, c.Unspaced+l.unspaced
-		for term, t := range l.tallies {
-			if isName := l.stats[term].speakerAt != 0; isName || t.windows > 0 {
-				word := l.lex.TermText(text.Term(term))
-				sum := totals[word]
-				totals[word] = tally{windows: sum.windows + t.windows, conversations: sum.conversations + t.conversations, private: sum.private || isName}
+	for _, turn := range p.Turns {
+		for start, end := range sentencesOf(turn.Text) {
+			if hash := hashSentence(turn.Text[start:end]); hash != 0 {
+				c.sentences[hash] = c.sentences[hash].plusOne(conversation)
 			}
 		}
 	}
-	for word, t := range totals {
-		if t.conversations >= minSharers && !t.private {
-			c.Terms[strings.Clone(word)] = int(t.windows)
+}
+
+// isShareable is false of a word that no file about a whole corpus may hold: a secret or a code.
+func (c *Conversation) isShareable(w text.Word) bool {
+	const longestNumber = 4 // bytes
+	return w.HasTerm() && !c.IsSecret(w.Term, len(c.pages)) && (!w.Shape.Has(text.Digit) || w.Size <= longestNumber)
+}
+
+// windowsOf gives up to maxWindows runs of turns, spread evenly.
+func windowsOf(turns []ingest.Turn) []segment.Page {
+	all := (len(turns) + windowTurns - 1) / windowTurns
+	windows := make([]segment.Page, min(all, maxWindows))
+	for i := range windows {
+		start := i * all / len(windows) * windowTurns
+		windows[i].Turns = turns[start:min(start+windowTurns, len(turns))]
+	}
+	return windows
+}
+
+func gather(counters []*counter, conversations int) *Common {
+	common := &Common{Conversations: conversations, Terms: map[string]int{}, Sentences: map[uint64]int{}}
+	terms, sentences := map[string]tally{}, map[uint64]int{}
+	for _, c := range counters {
+		common.Windows, common.Unspaced = common.Windows+c.windows, common.Unspaced+c.unspaced
+		for term, t := range c.terms {
+			if t.isName || t.windows > 0 {
+				stem := c.lex.TermText(text.Term(term))
+				sum := terms[stem]
+				terms[stem] = tally{windows: sum.windows + t.windows, conversations: sum.conversations + t.conversations, isName: sum.isName || t.isName}
+			}
+		}
+		for hash, t := range c.sentences {
+			sentences[hash] += int(t.conversations)
 		}
 	}
-	return c
-}
-
-// windowsLike gives the number of windows that a term is judged among.
-func (c *Common) windowsLike(term string) int {
-	if first, _ := utf8.DecodeRuneInString(term); text.ScriptOf(first) != text.Spaced {
-		return max(c.Unspaced, 1)
+	for stem, t := range terms {
+		if t.conversations >= minSharers && !t.isName {
+			common.Terms[strings.Clone(stem)] = int(t.windows)
+		}
 	}
-	return max(c.Windows-c.Unspaced, 1)
+	maps.DeleteFunc(sentences, func(_ uint64, sharers int) bool { return sharers < minSharers })
+	maps.Copy(common.Sentences, sentences)
+	return common
 }
 
-// windowsWith gives the number of windows that hold the term, or 0 if it is not common.
-func (c *Common) windowsWith(term string) int {
+// The commonness of a term is at most mostCommon, and at most unlisted if Common leaves it out.
+const (
+	unlisted   = 3
+	mostCommon = 12
+)
+
+// commonness rises by one as the share of windows that hold a term doubles. For a term that is not
+// listed it is lower in a larger sample, where that says more.
+func (c *Common) commonness(term string) uint8 {
 	if c == nil {
-		return 0
+		return unlisted
 	}
-	return c.Terms[term]
+	windows := c.Windows - c.Unspaced
+	if first, _ := utf8.DecodeRuneInString(term); text.ScriptOf(first) != text.Spaced {
+		windows = c.Unspaced
+	}
+	holding := c.Terms[term]
+	if holding == 0 {
+		return unlisted - min(doublings(windows/20)/2, unlisted)
+	}
+	return mostCommon - min(doublings(windows/holding/2), mostCommon-unlisted-1)
 }

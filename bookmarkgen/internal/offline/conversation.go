@@ -8,19 +8,24 @@ import (
 	"dogear/segment"
 )
 
-// Conversation is the words of one conversation and their counts. It is made in one pass over the text.
+// Conversation is the words of one conversation and their counts, made in one pass over its text.
+// It serves one goroutine, and reuses its memory for the next conversation.
 type Conversation struct {
-	lex   *text.Lexicon
+	lex    *text.Lexicon
+	common *Common
+	model  *Model
+
 	pages []page
 	// stats is indexed by term. It is never cleared: its entries are stamped with serials.
 	stats []termStat
+	// lookedUp is how many of them have their weights.
+	lookedUp int
 	// serial counts the pages ever read or focused on, and firstSerial is that of pages[0].
 	serial, firstSerial uint32
 	focused             *page
-	// foreign is set once a turn of the conversation is clearly not in English.
-	foreign bool
-	// speakers holds some of the names already noted in this conversation.
-	speakers [64]string
+	// verbatim is for the baselines, which count every word of the turns and none of the title.
+	verbatim bool
+	barred   barred
 
 	detector secret.Detector
 	spans    []secret.Span
@@ -30,81 +35,102 @@ type Conversation struct {
 	store    store
 }
 
-// page is a segment.Page that has been read.
+// NewConversation returns an empty Conversation that interns words in lex. common may be nil.
+func NewConversation(lex *text.Lexicon, common *Common, model *Model) *Conversation {
+	return &Conversation{lex: lex, common: common, model: model}
+}
+
+// page is a segment.Page that has been read. If it opens a ticket, the title follows its last turn.
 type page struct {
-	segment.Page
-	words      []text.Word
-	turnEnds   []uint32 // for each turn, the index of the word after it
-	postings   []posting
-	statements []sentence // those that may state a fact
-	refs       []int32    // for each word, the index of its posting, or noPosting
-	// quantities counts the keywords so far that hold a date or an amount.
-	quantities int
+	*segment.Page
+	// opens is true of the first page of a ticket, or of a conversation without tickets.
+	opens     bool
+	words     []text.Word
+	turnEnds  []uint32 // for each turn, the index of the word after it
+	sentences []sentence
+	postings  []posting
+	refs      []int32 // for each word, the index of its posting, or noPosting
 }
 
 const noPosting = -1
 
-// posting is the uses of one term on one page. Function words and fillers have none.
+// posting is the uses of one term on one page. Function words, fillers and quoted mail have none.
 type posting struct {
-	term        text.Term
-	first, last uint32 // indexes of words
-	uses        uint16
-	turns       uint16 // that hold the term
-	lastTurn    uint32
-	shape       text.Shape // of the first use, with Capital only if every use in mid-sentence has it
-	cues        cue
-	rarity      uint8
-	// weight is first the sum of the uses, each by the stress of its sentence, and then what weigh
-	// makes of that. It is 0 for a term that is barred, or that the page's bookmark names.
-	weight float32
+	term text.Term
+	// best is the term's use in the sentence that scores highest, as indexes of words and of sentences.
+	best, sentence uint32
+	lastTurn       uint32
+	uses           uint16
+	turns          uint16 // that hold the term
+	cues           cue
+	// score is set by distinct, and is spent once the page's bookmark names the term.
+	score int16
 }
 
-// termStat is what is known of a term in the conversation being read.
+// termStat is what is known of a term.
 type termStat struct {
-	seenAt    uint32 // serial of the last page that holds it; the next four are stale before firstSerial
-	posting   int32  // its index on that page
-	pages     uint32
-	turns     uint32
-	holders   uint32 // bookmarks that name it
-	secretAt  uint32 // serial of the first page where it is part of a secret
-	speakerAt uint32 // firstSerial of the last conversation where it names a speaker
-	inTitle   bool   // and that name has several words
-	// information is 0 until it is looked up in Common, and then holds for every conversation.
-	information uint16
+	seenAt  uint32 // serial of the last page that holds it; the next five are stale before firstSerial
+	posting int32  // its index on that page
+	pages   uint16
+	turns   uint16
+	holders uint8 // bookmarks that name it
+	// addressed is set once it has been used as one uses a name: "@ann", "Hi Ann", "ann: try this".
+	addressed bool
+	// barred is set while the term is among the conversation's secrets or speakers.
+	barred     bool
+	commonness uint8
+	weights    wordWeights
 }
 
 // Read replaces the conversation with these pages.
-func (r *Conversation) Read(pages []segment.Page) {
-	r.foreign = false
-	r.detector = secret.Detector{Kinds: secret.Secrets | secret.Contacts}
-	r.firstSerial = r.serial + 1
-	clear(r.pages)
-	clear(r.speakers[:])
-	r.pages = r.pages[:0]
-	r.store.reset()
-	for _, p := range pages {
-		r.pages = append(r.pages, r.readPage(p))
+func (c *Conversation) Read(pages []segment.Page, verbatim bool) {
+	c.detector = secret.Detector{Kinds: private}
+	c.firstSerial, c.verbatim = c.serial+1, verbatim
+	c.clearBarred()
+	clear(c.pages)
+	c.pages = c.pages[:0]
+	c.store.reset()
+	for i, previous := range Predecessors(pages) {
+		c.pages = append(c.pages, page{Page: &pages[i], opens: previous < 0})
+		c.readPage(&c.pages[i])
 	}
 }
 
-func (r *Conversation) readPage(source segment.Page) page {
-	r.serial++
-	s, p := &r.store, page{Page: source}
-	r.texts = r.texts[:0]
-	for i := range p.Turns {
-		r.noteSpeaker(p.Turns[i].Speaker)
-		r.texts = append(r.texts, p.Turns[i].Text)
+// Predecessors gives, for each page, the index of the last earlier page of its ticket, or -1.
+func Predecessors(pages []segment.Page) []int {
+	previous, latest := make([]int, len(pages)), map[string]int{}
+	for i := range pages {
+		id := pages[i].SourceID
+		previous[i], latest[id] = latest[id]-1, i+1
 	}
-	p.words, p.turnEnds = r.lex.ScanEach(s.words.room(mostWords(r.texts)), s.turnEnds.room(len(p.Turns)), r.texts)
-	r.growStats()
+	return previous
+}
+
+func (c *Conversation) readPage(p *page) {
+	c.serial++
+	c.texts = c.texts[:0]
+	for i := range p.Turns {
+		c.noteSpeaker(p.Turns[i].Speaker)
+		c.texts = append(c.texts, p.Turns[i].Text)
+	}
+	if p.opens && p.Title != "" {
+		c.texts = append(c.texts, p.Title)
+	}
+	s := &c.store
+	p.words, p.turnEnds = c.lex.ScanEach(s.words.room(mostWords(c.texts)), s.turnEnds.room(len(c.texts)), c.texts)
+	c.growStats()
 	p.refs = slices.Grow(s.refs.room(len(p.words)), len(p.words))[:len(p.words)]
-	p.postings, p.statements = s.postings.room(len(p.words)), s.statements.room(len(p.words))
-	for i := range p.Turns {
-		r.noteSecrets(p.Turns[i].Text, p.wordsOfTurn(i))
-		r.countTurn(&p, i)
+	for i := range p.refs {
+		p.refs[i] = noPosting
 	}
-	s.keep(&p)
-	return p
+	p.postings, p.sentences = s.postings.room(len(p.words)), s.sentences.room(len(p.words))
+	for turn := range c.texts {
+		c.noteSecrets(p, turn)
+		if !c.verbatim || !p.isTitle(turn) {
+			c.countTurn(p, turn)
+		}
+	}
+	s.keep(p)
 }
 
 // mostWords counts on a word and what follows it taking at least two bytes.
@@ -115,39 +141,77 @@ func mostWords(texts []string) (words int) {
 	return words
 }
 
-// scan is Lexicon.Scan that also makes room for the terms it adds.
-func (r *Conversation) scan(dst []text.Word, s string) []text.Word {
-	dst = r.lex.Scan(dst, s)
-	r.growStats()
+// Scan appends the words of a text that need not be of the conversation.
+func (c *Conversation) Scan(dst []text.Word, s string) []text.Word {
+	dst = c.lex.Scan(dst, s)
+	c.growStats()
 	return dst
 }
 
-// growStats makes room for every term, and for the term 0 of a word that has none.
-func (r *Conversation) growStats() {
-	if missing := r.lex.Len() + 1 - len(r.stats); missing > 0 {
-		r.stats = append(r.stats, make([]termStat, missing)...)
+// growStats looks up each new term, once. A word without a term reads entry 0, so there is always one.
+func (c *Conversation) growStats() {
+	for term := c.lookedUp; term < c.lex.Len(); term++ {
+		stem := c.lex.TermText(text.Term(term))
+		c.stats = append(c.stats[:term], termStat{commonness: c.common.commonness(stem), weights: c.model.words[stem]})
+	}
+	if c.lookedUp = c.lex.Len(); len(c.stats) == 0 {
+		c.stats = append(c.stats, termStat{})
 	}
 }
 
 // focus lets postingsOf answer for the page at this index.
-func (r *Conversation) focus(index int) {
-	r.serial++
-	r.focused = &r.pages[index]
-	for i := range r.focused.postings {
-		stat := &r.stats[r.focused.postings[i].term]
-		stat.seenAt, stat.posting = r.serial, int32(i)
+func (c *Conversation) focus(index int) {
+	c.serial++
+	c.focused = &c.pages[index]
+	for i := range c.focused.postings {
+		stat := &c.stats[c.focused.postings[i].term]
+		stat.seenAt, stat.posting = c.serial, int32(i)
 	}
 }
 
 // postingsOf gives the postings of a keyword's words on the page in focus, until the next call.
-func (r *Conversation) postingsOf(keyword string) []*posting {
-	r.scratch, r.found = r.scan(r.scratch[:0], keyword), r.found[:0]
-	for _, w := range r.scratch {
-		if stat := &r.stats[w.Term]; w.HasTerm() && stat.seenAt == r.serial {
-			r.found = append(r.found, &r.focused.postings[stat.posting])
+func (c *Conversation) postingsOf(keyword string) []*posting {
+	c.scratch, c.found = c.Scan(c.scratch[:0], keyword), c.found[:0]
+	for _, w := range c.scratch {
+		if stat := &c.stats[w.Term]; w.HasTerm() && stat.seenAt == c.serial {
+			c.found = append(c.found, &c.focused.postings[stat.posting])
 		}
 	}
-	return r.found
+	return c.found
+}
+
+// Uses counts, for each keyword, the page's uses of its words.
+func (c *Conversation) Uses(page int, keywords []string) []int {
+	c.focus(page)
+	uses := make([]int, len(keywords))
+	for i, keyword := range keywords {
+		for _, use := range c.postingsOf(keyword) {
+			uses[i] += int(use.uses)
+		}
+	}
+	return uses
+}
+
+// Holds reports whether some page uses the term.
+func (c *Conversation) Holds(term text.Term) bool { return c.stats[term].seenAt >= c.firstSerial }
+
+// AppendTerms appends the search terms of a page's turns.
+func (c *Conversation) AppendTerms(dst []text.Term, page int) []text.Term {
+	p := &c.pages[page]
+	for i := range p.Turns {
+		start, end := p.turnBounds(i)
+		dst = c.lex.AppendWordTerms(dst, p.words[start:end], p.Turns[i].Text)
+	}
+	return dst
+}
+
+func (p *page) isTitle(turn int) bool { return turn == len(p.Turns) }
+
+func (p *page) textOf(turn int) string {
+	if p.isTitle(turn) {
+		return p.Title
+	}
+	return p.Turns[turn].Text
 }
 
 // turnBounds gives the indexes of a turn's first word and of the word after its last.
@@ -158,18 +222,8 @@ func (p *page) turnBounds(turn int) (start, end int) {
 	return start, int(p.turnEnds[turn])
 }
 
-func (p *page) wordsOfTurn(turn int) []text.Word {
-	start, end := p.turnBounds(turn)
-	return p.words[start:end]
-}
-
 // turnOf gives the turn that holds the word at this index.
 func (p *page) turnOf(word int) int {
 	turn, _ := slices.BinarySearch(p.turnEnds, uint32(word+1))
 	return turn
-}
-
-// isQuantity is true of a number that is no code, and of a word for a time.
-func (p *posting) isQuantity() bool {
-	return p.shape.Has(text.Digit|text.Temporal) && p.cues&cueCode == 0
 }

@@ -3,86 +3,130 @@ package offline
 import (
 	"math"
 
+	"dogear/ingest"
 	"dogear/internal/text"
 )
 
-// cue is a set of signs, from the surroundings of a term, that it is worth remembering.
+// sentence is a run of words of one turn.
+type sentence struct {
+	start, end uint32 // indexes of words
+	turn       uint32
+	// score is what the sentence adds to each of its words.
+	score    int32
+	features [sentenceFamilies]uint8
+}
+
+// cue is a set of facts about the uses of a term on a page.
 type cue uint8
 
 const (
-	cueNoun   cue = 1 << iota // after "the" or "my"
-	cueName                   // capitalised in mid-sentence
-	cueEcho                   // taken up by another speaker
-	cueFirst                  // no earlier page holds it
-	cueCode                   // it looks like an order or ticket number
-	cueSprawl                 // a link, a path or a hash, which would take the room of several keywords
+	cueUser  cue = 1 << iota // used by the user
+	cueOther                 // used by someone else
+	cueEcho                  // taken up by another speaker
+	cueTitle                 // in the ticket's title
+	cueName                  // capitalised in mid-sentence
+	cueFirst                 // no earlier page holds it
+	cueOwn                   // used outside canned replies
 )
 
-// cuesOfForm tells codes such as "48213" and "LS-223" from "2024", "26th" and "12:30".
-func cuesOfForm(w *text.Word) cue {
-	const minCode, maxCode = 5, 16 // bytes
-	switch {
-	case !w.Shape.Has(text.Digit | text.Compound), w.Size < minCode:
-		return 0
-	case w.Size > maxCode:
-		return cueSprawl
-	case w.Shape.Has(text.Digit) && ^w.Shape&(text.Numeral|text.Compound) != 0:
-		return cueCode
-	}
-	return 0
+// skipped is the words that get no posting.
+const skipped = text.Function | text.Filler | text.Foreign
+
+// countTurn adds the words of one turn to the page's postings, but for those of quoted mail.
+func (c *Conversation) countTurn(p *page, turn int) {
+	c.countText(p, turn, 0, len(p.textOf(turn)))
 }
 
-// countTurn adds the words of one turn to the page's postings, sentence by sentence.
-func (r *Conversation) countTurn(p *page, turn int) {
+// countText counts a turn's bytes from offset up to limit, sentence by sentence.
+func (c *Conversation) countText(p *page, turn, offset, limit int) {
+	source := p.textOf(turn)
 	start, end := p.turnBounds(turn)
-	skipped := r.skippedShapes(p.words[start:end])
-	for start < end {
-		size, signs := firstSentence(p.words[start:end])
-		s := sentence{uint32(start), uint32(start + size), signs.stated(&p.Turns[turn], p.words[start:start+size])}
-		if s.stated >= minStated {
-			p.statements = append(p.statements, s)
+	start += wordsBefore(p.words[start:end], offset)
+	for start < end && int(p.words[start].Start) < limit {
+		stop := offset + sentenceSize(source[offset:limit])
+		if size := wordsBefore(p.words[start:end], stop); size > 0 {
+			p.sentences = append(p.sentences, sentence{start: uint32(start), end: uint32(start + size), turn: uint32(turn)})
+			c.scoreSentence(p, &p.sentences[len(p.sentences)-1], source[offset:stop])
+			c.countSentence(p, source)
+			start += size
 		}
-		r.countSentence(p, turn, s, skipped, signs.stress(&p.Turns[turn], size))
-		start += size
+		offset = stop
 	}
 }
 
-// skippedShapes says which words of a turn get no posting. Function words of other languages
-// are skipped only where they outnumber the English ones: "die" and "war" are words in both.
-func (r *Conversation) skippedShapes(words []text.Word) text.Shape {
-	lead, all := 0, text.Shape(0)
-	for _, w := range words {
-		lead += int(w.Shape&text.Foreign/text.Foreign) - int(w.Shape&text.Function/text.Function)
-		all |= w.Shape
-	}
-	r.foreign = r.foreign || lead > 1
-	if lead > 0 && r.foreign || all.Has(text.Unspaced) {
-		return text.Function | text.Filler | text.Foreign
-	}
-	return text.Function | text.Filler
-}
-
-func (r *Conversation) countSentence(p *page, turn int, s sentence, skipped text.Shape, stress float32) {
-	source := p.Turns[turn].Text
-	words, refs := p.words[s.start:s.end], p.refs[s.start:s.end]
+// wordsBefore counts the words that begin before this byte.
+func wordsBefore(words []text.Word, offset int) int {
 	for i := range words {
-		w := &words[i]
+		if int(words[i].Start) >= offset {
+			return i
+		}
+	}
+	return len(words)
+}
+
+// countSentence counts the page's latest sentence.
+func (c *Conversation) countSentence(p *page, source string) {
+	index := uint32(len(p.sentences) - 1)
+	s := &p.sentences[index]
+	cues := s.cues(p)
+	for i := s.start; i < s.end; i++ {
+		w := &p.words[i]
 		if w.Shape.Has(skipped) || w.IsPair() && w.IsSingle() || isMarkup(source, w) {
-			refs[i] = noPosting
 			continue
 		}
-		stat := &r.stats[w.Term]
-		if stat.seenAt != r.serial {
-			r.addPosting(p, stat, s.start+uint32(i))
+		stat := &c.stats[w.Term]
+		if stat.seenAt != c.serial {
+			c.addPosting(p, stat, i)
 		}
-		refs[i] = stat.posting
+		p.refs[i] = stat.posting
 		use := &p.postings[stat.posting]
-		use.last = s.start + uint32(i)
-		use.count(p, stat, uint32(turn), stress)
-		if i > 0 {
-			use.noteNeighbour(words[i-1].Shape, w.Shape)
+		if use.uses > 0 && s.score > p.sentences[use.sentence].score {
+			use.best, use.sentence = i, index
+		}
+		use.count(p, stat, s.turn)
+		use.cues |= cues
+		if w.Shape&(text.Capital|text.Opening) == text.Capital {
+			use.cues |= cueName
+		}
+		if w.Shape.Has(text.Capital) || w.Rarity == text.MaxRarity && !w.Shape.Has(text.Unspaced) {
+			stat.addressed = stat.addressed || isAddress(source, p.words[s.start:i+1])
 		}
 	}
+}
+
+// cues gives what holds for every use of a word in the sentence.
+func (s *sentence) cues(p *page) cue {
+	switch turn := int(s.turn); {
+	case p.isTitle(turn):
+		return cueTitle | cueOwn
+	case p.Turns[turn].Role == ingest.User:
+		return cueUser | cueOwn
+	case s.isCanned():
+		return cueOther
+	}
+	return cueOther | cueOwn
+}
+
+// isAddress reports whether the last of the words of a sentence so far is used as one uses a name.
+func isAddress(source string, words []text.Word) bool {
+	w := words[len(words)-1]
+	before, after := byteAt(source, int(w.Start)-1), byteAt(source, w.End())
+	closed := after == ':' || after == ','
+	switch {
+	case before == '@', before == '^':
+		return true
+	case len(words) == 1:
+		return closed
+	}
+	return len(words) == 2 && words[0].Shape.Has(text.Filler|text.Foreign) && (closed || after == '!' || after == '.')
+}
+
+// byteAt gives 0 outside s.
+func byteAt(s string, i int) byte {
+	if uint(i) < uint(len(s)) {
+		return s[i]
+	}
+	return 0
 }
 
 // isMarkup is true of a word that opens a tag or a placeholder: "[email]", "{pause}", "<div>".
@@ -91,46 +135,37 @@ func isMarkup(source string, w *text.Word) bool {
 }
 
 func isEnclosed(source string, w *text.Word) bool {
-	if w.End() == len(source) || w.Shape.Has(text.Digit|text.Capital|text.Unspaced) {
+	if w.Shape.Has(text.Digit | text.Capital | text.Unspaced) {
 		return false
 	}
-	before, after := source[w.Start-1], source[w.End()]
+	before, after := source[w.Start-1], byteAt(source, w.End())
 	return before == '[' && after == ']' || before == '{' && after == '}' || before == '<' && after == '>' ||
 		before == '[' && after == ':'
 }
 
-func (r *Conversation) addPosting(p *page, stat *termStat, word uint32) {
-	var cues cue
-	if stat.seenAt < r.firstSerial {
-		stat.pages, stat.turns, stat.holders, cues = 0, 0, 0, cueFirst
-	}
-	stat.seenAt, stat.posting = r.serial, int32(len(p.postings))
-	stat.pages++
-	w := &p.words[word]
-	cues |= cuesOfForm(w)
+func (c *Conversation) addPosting(p *page, stat *termStat, word uint32) {
 	// Filling the posting in place is quicker than copying in one made of narrow fields.
 	p.postings = append(p.postings, posting{})
-	use := &p.postings[stat.posting]
-	use.term, use.first, use.lastTurn, use.shape, use.rarity, use.cues = w.Term, word, math.MaxUint32, w.Shape, w.Rarity, cues
+	use := &p.postings[len(p.postings)-1]
+	use.term, use.best, use.sentence = p.words[word].Term, word, uint32(len(p.sentences)-1)
+	if stat.seenAt < c.firstSerial {
+		stat.pages, stat.turns, stat.holders, stat.addressed, use.cues = 0, 0, 0, false, cueFirst
+	}
+	stat.seenAt, stat.posting, stat.pages = c.serial, int32(len(p.postings)-1), oneMore(stat.pages)
 }
 
 // count adds one use of the term.
-func (p *posting) count(on *page, stat *termStat, turn uint32, stress float32) {
-	p.uses = min(p.uses, math.MaxUint16-1) + 1
-	if p.lastTurn == turn {
-		p.weight += float32(stress * weightRepeat)
+func (use *posting) count(p *page, stat *termStat, turn uint32) {
+	again := use.uses > 0
+	use.uses = oneMore(use.uses)
+	if again && use.lastTurn == turn {
 		return
 	}
-	if p.turns > 0 && p.cues&cueEcho == 0 && on.Turns[p.lastTurn].Speaker != on.Turns[turn].Speaker {
-		p.cues |= cueEcho
+	if again && use.cues&cueEcho == 0 && !p.isTitle(int(turn)) && p.Turns[use.lastTurn].Speaker != p.Turns[turn].Speaker {
+		use.cues |= cueEcho
 	}
-	p.lastTurn, p.turns = turn, min(p.turns, math.MaxUint16-1)+1
-	p.weight += stress
-	stat.turns++
+	use.lastTurn, use.turns, stat.turns = turn, oneMore(use.turns), oneMore(stat.turns)
 }
 
-// noteNeighbour learns from a use of the term in mid-sentence.
-func (p *posting) noteNeighbour(before, own text.Shape) {
-	p.cues |= cue(before&text.Determiner/text.Determiner)*cueNoun | cue(own&text.Capital/text.Capital)*cueName
-	p.shape &= own | ^text.Capital
-}
+// oneMore stops at the largest count.
+func oneMore(n uint16) uint16 { return min(n, math.MaxUint16-1) + 1 }

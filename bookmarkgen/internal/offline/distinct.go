@@ -1,8 +1,35 @@
 package offline
 
-import "slices"
+import (
+	"math"
+	"slices"
+
+	"dogear/internal/text"
+)
+
+// How scores become bookmarks, in Units.
+var (
+	// leastScore is the lowest score worth a keyword, once a page has one.
+	leastScore = tune("leastScore", -400)
+	// leastOfOwn is the score that some term must reach for a later page of a ticket to name anything.
+	leastOfOwn = tune("leastOfOwn", -250)
+	// heldCost is what a term loses for each other bookmark that names it.
+	heldCost = tune("heldCost", 70)
+	// sharedCost is what it loses as its uses on other pages double.
+	sharedCost = tune("sharedCost", 0)
+	// wordCost is what a phrase loses for each word beyond the first.
+	wordCost = tune("wordCost", 0)
+	fillCost = tune("fillCost", 0)
+	// longCost
+	longCost = tune("longCost", 0)
+	turnGain = tune("turnGain", 0)
+	factGain = tune("factGain", 0)
+	rareGain = tune("rareGain", 0)
+)
 
 const (
+	// spent is the score of a term that is barred, or that the page's bookmark names.
+	spent = math.MinInt16
 	// minKeywordTokens is a word of one token and the comma after it.
 	minKeywordTokens = 2
 	// maxMisses is how many terms may prove too long for a nearly full bookmark before it is closed.
@@ -11,153 +38,171 @@ const (
 	maxTries = 256
 )
 
-// allocation is the state of the strategy "distinct" for one conversation.
-type allocation struct {
-	pages   queue // by the weight of their best remaining term
-	choices []choice
-	seeds   block[ranked] // the memory that the choices' queues are cut from
-	phrases []phrase
-}
-
-// choice is a page that is still choosing keywords.
-type choice struct {
-	seeds         queue   // its postings, by weight
-	floor         float32 // the least weight worth naming
+// openPage is a page that is still choosing keywords.
+type openPage struct {
+	terms         queue // its postings, by score
 	tries, misses int
 }
 
-// Distinct hands out keywords across all pages at once. The page with the weightiest term goes
-// next, and takes the best phrase around that term that no other page holds.
-func (l *Chooser) Distinct() {
-	c := &l.allocation
-	c.pages, c.seeds = c.pages[:0], c.seeds[:0]
-	c.choices = slices.Grow(c.choices[:0], len(l.pages))[:len(l.pages)]
-	for i := range l.pages {
-		if len(l.ledger.Keywords(i)) > 0 {
-			l.countKept(i)
-		} else if c.choices[i] = l.choiceOf(&l.pages[i]); len(c.choices[i].seeds) > 0 {
-			c.pages = append(c.pages, rank(c.choices[i].seeds.top().weight(), i))
+// Distinct hands out keywords across all pages at once. The page with the best term goes next,
+// and takes the best phrase around that term that no other page holds.
+func (c *Chooser) Distinct() {
+	c.turns, c.queued = c.turns[:0], c.queued[:0]
+	c.open = slices.Grow(c.open[:0], len(c.pages))[:len(c.pages)]
+	for i := range c.pages {
+		if len(c.ledger.Keywords(i)) > 0 {
+			c.countKept(i)
+		} else if c.open[i] = (openPage{terms: c.queueTerms(&c.pages[i])}); len(c.open[i].terms) > 0 {
+			c.turns = append(c.turns, rank(c.open[i].terms.top().score(), i))
 		}
 	}
-	for c.pages.init(); len(c.pages) > 0; {
-		if page := c.pages.top().index(); l.takeKeyword(page) {
-			c.pages.lowerTop(c.choices[page].seeds.top().weight())
+	for c.turns.init(); len(c.turns) > 0; {
+		if page := c.turns.top().index(); c.takeKeyword(page) {
+			c.turns.lowerTop(c.open[page].terms.top().score())
 		} else {
-			c.pages.pop()
+			c.turns.pop()
 		}
 	}
 }
 
 // countKept notes the terms that a kept bookmark names.
-func (l *Chooser) countKept(page int) {
-	l.focus(page)
-	for _, keyword := range l.ledger.Keywords(page) {
-		for _, use := range l.postingsOf(keyword) {
-			l.stats[use.term].holders++
+func (c *Chooser) countKept(page int) {
+	c.focus(page)
+	for _, keyword := range c.ledger.Keywords(page) {
+		for _, use := range c.postingsOf(keyword) {
+			c.stats[use.term].hold()
 		}
 	}
 }
 
-func (l *Chooser) choiceOf(p *page) choice {
-	var squares float32
+func (s *termStat) hold() { s.holders = min(s.holders, math.MaxUint8-1) + 1 }
+
+// scoreTerms scores the terms of a page, and gives the highest score. A number or a code that
+// stands only in canned replies is the same in every chat, and is never a keyword.
+func (c *Conversation) scoreTerms(p *page) (highest int32) {
+	highest = spent
 	for i := range p.postings {
 		use := &p.postings[i]
-		use.weight = l.weigh(use)
-		squares += float32(use.weight * use.weight)
+		use.score = spent
+		if w := p.words[use.best]; !c.isBarred(w) && (use.cues&cueOwn != 0 || !w.Shape.Has(text.Digit)) {
+			use.score = bounded(c.scoreTerm(p, use))
+		}
+		highest = max(highest, int32(use.score))
 	}
-	l.raiseFacts(p, root(squares))
-	seeds := l.allocation.queueOf(p.postings)
-	if len(seeds) == 0 {
-		return choice{}
-	}
-	return choice{seeds: seeds, floor: minWeight * seeds.top().weight()}
+	return highest
 }
 
-// queueOf orders the postings that have any weight.
-func (c *allocation) queueOf(postings []posting) queue {
-	seeds := queue(c.seeds.room(len(postings)))
-	for i := range postings {
-		if weight := postings[i].weight; weight > 0 {
-			seeds = append(seeds, rank(weight, i))
+// queueTerms orders the terms that are worth naming. The first page of a ticket always tries its best.
+func (c *Chooser) queueTerms(p *page) queue {
+	highest := c.scoreTerms(p)
+	if highest == spent || highest < leastOfOwn && !p.opens {
+		return nil
+	}
+	terms, least := queue(c.queued.room(len(p.postings))), min(leastScore, highest-2*Unit)
+	for i := range p.postings {
+		if use := &p.postings[i]; int32(use.score) >= least {
+			terms = append(terms, rank(c.worth(p, use), i))
 		}
 	}
-	c.seeds.keep(seeds)
-	seeds.init()
-	return seeds
+	c.queued.keep(terms)
+	terms.init()
+	return terms
+}
+
+// worth is a term's score, less what the other pages take from it.
+func (c *Chooser) worth(p *page, use *posting) int32 {
+	stat := &c.stats[use.term]
+	w := p.words[use.best]
+	extra := turnGain * int32(text.Log2(uint32(use.turns))) / 256
+	if w.Rarity == text.MaxRarity && !w.Shape.Has(text.Unspaced) {
+		extra -= longCost * int32(w.Size/4)
+	}
+	if p.sentences[use.sentence].isNotable() {
+		extra += factGain
+	}
+	extra += rareGain * int32(w.Rarity) / 100
+	return extra + int32(use.score) - heldCost*int32(stat.holders) - sharedCost*int32(text.Log2(uint32(stat.turns))-text.Log2(uint32(use.turns)))/256
 }
 
 // takeKeyword tries the page's best remaining term, and reports whether the page wants another turn.
-func (l *Chooser) takeKeyword(page int) bool {
-	c := &l.allocation.choices[page]
-	seed, weight := l.nextSeed(&l.pages[page], c)
-	if weight == 0 || weight < c.floor && len(l.ledger.Keywords(page)) > 0 {
+func (c *Chooser) takeKeyword(page int) bool {
+	open := &c.open[page]
+	use := c.nextTerm(&c.pages[page], &open.terms)
+	if use == nil {
 		return false
 	}
-	if !l.takePhrase(page, seed, weight) && len(l.ledger.Keywords(page)) > 0 && l.ledger.Room(page) < 3*minKeywordTokens {
-		c.misses++
+	taken := c.takePhrase(page, use)
+	room := c.ledger.Room(page)
+	if !taken && room < 3*minKeywordTokens && len(c.ledger.Keywords(page)) > 0 {
+		open.misses++
 	}
-	c.tries++
-	return len(c.seeds) > 0 && l.ledger.Room(page) >= minKeywordTokens && c.misses < maxMisses && c.tries < max(maxTries, l.Tokens)
+	open.tries++
+	return len(open.terms) > 0 && room >= minKeywordTokens && open.misses < maxMisses && open.tries < max(maxTries, room)
 }
 
-// nextSeed removes the page's best term from its queue. Weights only fall as keywords are handed
-// out, so a weight is brought up to date only when it comes to the top.
-func (l *Chooser) nextSeed(p *page, c *choice) (seed int, weight float32) {
-	for len(c.seeds) > 0 {
-		top := c.seeds.top()
-		switch weight := l.worth(p, &p.postings[top.index()]); weight {
-		case 0:
-			c.seeds.pop()
-		case top.weight():
-			c.seeds.pop()
-			return top.index(), weight
+// nextTerm removes the page's best term from its queue. Worth only falls as keywords are handed
+// out, so it is brought up to date only when a term comes to the top.
+func (c *Chooser) nextTerm(p *page, terms *queue) *posting {
+	for len(*terms) > 0 {
+		use := &p.postings[terms.top().index()]
+		switch worth := c.worth(p, use); {
+		case use.score == spent:
+			terms.pop()
+		case worth == terms.top().score():
+			terms.pop()
+			return use
 		default:
-			c.seeds.lowerTop(weight)
+			terms.lowerTop(worth)
 		}
 	}
-	return 0, 0
-}
-
-// worth is what naming a term would still add to its page's bookmark.
-func (l *Chooser) worth(p *page, use *posting) float32 {
-	crowding := float32(weightHeld * float32(l.stats[use.term].holders))
-	if use.isQuantity() {
-		crowding += float32(weightQuantities * float32(p.quantities))
-	}
-	return use.weight / (1 + crowding)
+	return nil
 }
 
 // takePhrase offers the phrases around a term to the ledger, best first, until one is admitted.
-func (l *Chooser) takePhrase(page, seed int, weight float32) bool {
-	p := &l.pages[page]
-	search := phraseSearch{Chooser: l, page: p, unit: weight, room: l.ledger.Room(page) - 1}
-	for phrases := search.around(seed); len(phrases) > 0; {
+func (c *Chooser) takePhrase(page int, use *posting) bool {
+	p, room := &c.pages[page], c.ledger.Room(page)-1
+	if p.words[use.best].IsPair() {
+		c.phrases = c.chinesePhrases(c.phrases[:0], p, use, room)
+	} else {
+		c.phrases = c.scoredPhrases(c.phrases[:0], p, use, room)
+	}
+	for len(c.phrases) > 0 {
 		best := 0
-		for i := range phrases {
-			if phrases[i].value > phrases[best].value {
+		for i := range c.phrases {
+			if c.phrases[i].score > c.phrases[best].score {
 				best = i
 			}
 		}
-		if s := phrases[best].span; l.ledger.Admit(page, p.keyword(s)) == nil {
-			l.markNamed(p, s)
+		if s := c.phrases[best].span; c.ledger.Admit(page, p.keyword(s)) == nil {
+			c.spend(p, s)
 			return true
 		}
-		phrases = slices.Delete(phrases, best, best+1)
+		c.phrases = slices.Delete(c.phrases, best, best+1)
 	}
 	return false
 }
 
-// markNamed takes the weight from a keyword's terms on its page, and some of it on the others.
-func (l *Chooser) markNamed(p *page, s span) {
-	quantity := false
-	for _, ref := range p.refs[s.first : s.last+1] {
-		if ref != noPosting {
-			use := &p.postings[ref]
-			use.weight, quantity = 0, quantity || use.isQuantity()
-			l.stats[use.term].holders++
+// scoredPhrases gives the phrases around a term that have at most room words.
+func (c *Chooser) scoredPhrases(dst []phrase, p *page, use *posting, room int) []phrase {
+	dst = slices.DeleteFunc(p.phrasesAround(dst, use), func(ph phrase) bool { return ph.last-ph.first >= room })
+	var members [MaxWords - 1]member
+	for i := range dst {
+		for _, m := range dst[i].members(members[:0], int(use.best)) {
+			dst[i].score += c.scoreMember(p, &p.sentences[use.sentence], m) - wordCost
+			if p.refs[m.word] == noPosting {
+				dst[i].score -= fillCost
+			}
 		}
 	}
-	if quantity {
-		p.quantities++
+	return dst
+}
+
+// spend takes a keyword's terms out of its page's choice, and lowers their worth on the others.
+func (c *Chooser) spend(p *page, s span) {
+	for _, ref := range p.refs[s.first : s.last+1] {
+		if ref != noPosting {
+			p.postings[ref].score = spent
+			c.stats[p.postings[ref].term].hold()
+		}
 	}
 }

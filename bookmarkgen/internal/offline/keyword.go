@@ -16,7 +16,7 @@ const (
 
 // keyword gives the text of a span. A number keeps its currency or unit.
 func (p *page) keyword(s span) string {
-	source := p.Turns[p.turnOf(s.first)].Text
+	source := p.textOf(p.turnOf(s.first))
 	first, last := p.words[s.first], p.words[s.last]
 	start, end := int(first.Start), last.End()
 	if first.Shape.Has(text.Digit) {

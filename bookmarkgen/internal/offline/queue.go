@@ -1,17 +1,15 @@
 package offline
 
-import "math"
+// ranked packs a score above an index, so that one comparison of integers
+// orders by score and then puts the lower index first.
+type ranked int64
 
-// ranked packs a weight that is not negative above an index, so that one comparison of integers
-// orders by weight and then puts the lower index first.
-type ranked uint64
-
-func rank(weight float32, index int) ranked {
-	return ranked(math.Float32bits(weight))<<32 | ranked(^uint32(index))
+func rank(score int32, index int) ranked {
+	return ranked(score)<<32 | ranked(^uint32(index))
 }
 
-func (r ranked) weight() float32 { return math.Float32frombits(uint32(r >> 32)) }
-func (r ranked) index() int      { return int(^uint32(r)) }
+func (r ranked) score() int32 { return int32(r >> 32) }
+func (r ranked) index() int   { return int(^uint32(r)) }
 
 // queue is a binary heap with the greatest on top. Every term of every page passes through one,
 // which is too often for the interface calls of container/heap.
@@ -25,9 +23,9 @@ func (q queue) init() {
 
 func (q queue) top() ranked { return q[0] }
 
-// lowerTop gives the top a new weight, and lets it find its place.
-func (q queue) lowerTop(weight float32) {
-	q[0] = rank(weight, q[0].index())
+// lowerTop gives the top a new score, and lets it find its place.
+func (q queue) lowerTop(score int32) {
+	q[0] = rank(score, q[0].index())
 	q.sink(0)
 }
 

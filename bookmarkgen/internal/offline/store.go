@@ -5,15 +5,15 @@ import "dogear/internal/text"
 // store is the memory that the slices of a conversation's pages are cut from. It is used again for
 // the next conversation, so reading a short one allocates nothing.
 type store struct {
-	words      block[text.Word]
-	turnEnds   block[uint32]
-	refs       block[int32]
-	postings   block[posting]
-	statements block[sentence]
+	words     block[text.Word]
+	turnEnds  block[uint32]
+	refs      block[int32]
+	postings  block[posting]
+	sentences block[sentence]
 }
 
 func (s *store) reset() {
-	*s = store{s.words[:0], s.turnEnds[:0], s.refs[:0], s.postings[:0], s.statements[:0]}
+	*s = store{s.words[:0], s.turnEnds[:0], s.refs[:0], s.postings[:0], s.sentences[:0]}
 }
 
 func (s *store) keep(p *page) {
@@ -21,7 +21,7 @@ func (s *store) keep(p *page) {
 	s.turnEnds.keep(p.turnEnds)
 	s.refs.keep(p.refs)
 	s.postings.keep(p.postings)
-	s.statements.keep(p.statements)
+	s.sentences.keep(p.sentences)
 }
 
 // block hands out slices one after another. When it is full it starts afresh: growing it would

@@ -1,0 +1,162 @@
+package learn
+
+import (
+	"math"
+	"os"
+	"strconv"
+	"strings"
+
+	"dogear/bookmarkgen"
+	"dogear/bookmarkgen/internal/offline"
+	"dogear/internal/text"
+)
+
+func tuneInt(name string, value int) int {
+	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
+		return n
+	}
+	return value
+}
+
+// rounds is how often the examples are made. A term is judged by its best use and a phrase by the
+// scores of its terms, and both depend on the weights so far.
+var rounds = tuneInt("rounds", 2)
+
+func builtIn() *bookmarkgen.Weights { return (*bookmarkgen.Weights)(offline.BuiltIn()) }
+
+// fit learns what to add to base, for the words that this many conversations share.
+func fit(lessons []lesson, base *bookmarkgen.Weights, sharers int) *bookmarkgen.Weights {
+	added := &bookmarkgen.Weights{}
+	for range rounds {
+		set := collect(lessons, base, offline.NewModel((*offline.Weights)(base), (*offline.Weights)(added)))
+		for i, weight := range set.weights {
+			if word := set.words[weight.Name]; weight.IsWord && (word.sharers < sharers || word.isName) {
+				set.problem.stiffness[i] = fixed
+			}
+		}
+		added = set.weightsOf(set.problem.solve())
+	}
+	return added
+}
+
+// exampleSet is a regression problem, and the meaning of its variables.
+type exampleSet struct {
+	problem problem
+	base    *bookmarkgen.Weights
+	// weights names the variables, and variables is its inverse. Neither has a Share.
+	weights   []offline.Feature
+	variables map[offline.Feature]int32
+	words     map[string]wordUse
+	lesson    int // counts from 1
+}
+
+// wordUse decides whether a word may get a weight.
+type wordUse struct {
+	sharers, lastLesson int
+	isName              bool
+}
+
+func collect(lessons []lesson, base *bookmarkgen.Weights, model *offline.Model) *exampleSet {
+	set := &exampleSet{base: base, variables: map[offline.Feature]int32{}, words: map[string]wordUse{}}
+	teachers := map[*bookmarkgen.Common]*offline.Teacher{}
+	for _, l := range lessons {
+		// Some are taught without common words, as a small input has none.
+		if set.lesson++; set.lesson%8 == 0 {
+			l.common = nil
+		}
+		if teachers[l.common] == nil {
+			teachers[l.common] = &offline.Teacher{Conversation: offline.NewConversation(text.NewLexicon(), (*offline.Common)(l.common), model), Learn: set.add}
+		}
+		teacher := teachers[l.common]
+		teacher.Read(l.Pages, false)
+		for page := range l.Pages {
+			if l.Keeps(page) {
+				teacher.Teach(page, topical(l.Kept[page]))
+			}
+		}
+		for _, name := range teacher.Speakers() {
+			set.words[name] = wordUse{isName: true}
+		}
+	}
+	return set
+}
+
+var (
+	stiffFamily  = float32(tuneInt("sFamily", 100)) / 10
+	stiffWord    = float32(tuneInt("sWord", 20)) / 10
+	stiffBeside  = float32(tuneInt("sBeside", 50)) / 10
+	stiffContext = float32(tuneInt("sContext", 20)) / 10
+	stiffPhrase  = float32(tuneInt("sPhrase", 50)) / 10
+	early        = float32(tuneInt("early", 0)) / 10
+	without      = os.Getenv("without")
+)
+
+func stiffnessOf(f offline.Feature) float32 {
+	switch {
+	case !f.IsWord && without != "" && strings.Contains(f.Name, without):
+		return fixed
+	case !f.IsWord:
+		return stiffFamily
+	case f.Index == 0:
+		return stiffWord
+	case f.Index < 3:
+		return stiffBeside
+	case f.Index == 3:
+		return stiffContext
+	}
+	return stiffPhrase
+}
+
+func (s *exampleSet) add(e offline.Example) {
+	row := row{positive: e.Positive, importance: 1}
+	if e.Rank >= 0 {
+		row.importance += early / float32(1+e.Rank)
+	}
+	for _, f := range e.Features {
+		share := f.Share
+		f.Share = 0
+		if known := listOf(s.base, f)[f.Name]; int(f.Index) < len(known) {
+			row.offset += share * float32(known[f.Index]) / offline.Unit
+		}
+		s.problem.terms = append(s.problem.terms, term{s.variableOf(f), share})
+	}
+	s.problem.endRow(row)
+}
+
+func (s *exampleSet) variableOf(f offline.Feature) int32 {
+	if f.IsWord {
+		if use := s.words[f.Name]; use.lastLesson != s.lesson {
+			s.words[f.Name] = wordUse{use.sharers + 1, s.lesson, use.isName}
+		}
+	}
+	variable, known := s.variables[f]
+	if !known {
+		variable = int32(len(s.weights))
+		s.variables[f], s.weights = variable, append(s.weights, f)
+		s.problem.stiffness = append(s.problem.stiffness, stiffnessOf(f))
+	}
+	return variable
+}
+
+func listOf(w *bookmarkgen.Weights, f offline.Feature) map[string][]int16 {
+	if f.IsWord {
+		return w.Words
+	}
+	return w.Features
+}
+
+// weightsOf rounds a solution, and leaves out the weights of words that are too small to matter.
+func (s *exampleSet) weightsOf(solution []float32) *bookmarkgen.Weights {
+	const negligible = 5
+	w := &bookmarkgen.Weights{Format: bookmarkgen.WeightsFormat, Features: map[string][]int16{}, Words: map[string][]int16{}}
+	for variable, f := range s.weights {
+		weight := int16(math.Round(float64(solution[variable] * offline.Unit)))
+		if weight == 0 || f.IsWord && max(weight, -weight) < negligible {
+			continue
+		}
+		lists := listOf(w, f)
+		list := append(lists[f.Name], make([]int16, max(0, int(f.Index)+1-len(lists[f.Name])))...)
+		list[f.Index], lists[f.Name] = weight, list
+	}
+	return w
+}
