@@ -87,9 +87,11 @@ var (
 	stiffBeside  = float32(tuneInt("sBeside", 50)) / 10
 	stiffContext = float32(tuneInt("sContext", 20)) / 10
 	stiffPhrase  = float32(tuneInt("sPhrase", 50)) / 10
-	early        = float32(tuneInt("early", 0)) / 10
+	early        = float32(tuneInt("early", 25)) / 10
 	without      = os.Getenv("without")
 )
+
+var drop = tuneInt("drop", 0)
 
 func stiffnessOf(f offline.Feature) float32 {
 	switch {
@@ -113,6 +115,9 @@ func (s *exampleSet) add(e offline.Example) {
 		row.importance += early / float32(1+e.Rank)
 	}
 	for _, f := range e.Features {
+		if f.IsWord && drop > 0 && s.lesson%drop == 1 {
+			continue
+		}
 		share := f.Share
 		f.Share = 0
 		if known := listOf(s.base, f)[f.Name]; int(f.Index) < len(known) {

@@ -33,10 +33,9 @@ type pairSearch struct {
 func (c *Conversation) chinesePhrases(dst []phrase, p *page, use *posting, room int) []phrase {
 	s, word := pairSearch{c, p, use, room, dst}, int(use.best)
 	s.addChinese(word)
-	for tries, at := int32(0), -1; tries < min(moreUses, int32(use.uses)); tries++ {
-		if at += 1 + slices.Index(p.refs[at+1:], p.refs[word]); at != word {
-			s.addChinese(at)
-		}
+	for tried, at := uint16(0), -1; len(s.phrases) == 0 && tried < min(moreUses, use.uses); tried++ {
+		at += 1 + slices.Index(p.refs[at+1:], p.refs[word])
+		s.addChinese(at)
 	}
 	if len(s.phrases) == 0 {
 		s.addOpening(word)
@@ -44,7 +43,8 @@ func (c *Conversation) chinesePhrases(dst []phrase, p *page, use *posting, room 
 	return s.phrases
 }
 
-var moreUses = tune("moreUses", 3)
+const moreUses = 3
+
 var pairCost = tune("pairCost", 50)
 
 // addChinese adds the spans that hold this pair and that begin and end where words do.

@@ -44,7 +44,11 @@ func NewConversation(lex *text.Lexicon, common *Common, model *Model) *Conversat
 type page struct {
 	*segment.Page
 	// opens is true of the first page of a ticket, or of a conversation without tickets.
-	opens     bool
+	opens bool
+	// quantities counts the keywords so far that hold a date or an amount.
+	quantities int32
+	// said counts, by role, the words of substance so far.
+	said      [roles]uint16
 	words     []text.Word
 	turnEnds  []uint32 // for each turn, the index of the word after it
 	sentences []sentence
@@ -79,6 +83,7 @@ type termStat struct {
 	// barred is set while the term is among the conversation's secrets or speakers.
 	barred     bool
 	commonness uint8
+	kind       kind
 	weights    wordWeights
 }
 
@@ -152,7 +157,7 @@ func (c *Conversation) Scan(dst []text.Word, s string) []text.Word {
 func (c *Conversation) growStats() {
 	for term := c.lookedUp; term < c.lex.Len(); term++ {
 		stem := c.lex.TermText(text.Term(term))
-		c.stats = append(c.stats[:term], termStat{commonness: c.common.commonness(stem), weights: c.model.words[stem]})
+		c.stats = append(c.stats[:term], termStat{commonness: c.common.commonness(stem), kind: kinds()[keyOf(stem)], weights: c.model.words[keyOf(stem)]})
 	}
 	if c.lookedUp = c.lex.Len(); len(c.stats) == 0 {
 		c.stats = append(c.stats, termStat{})

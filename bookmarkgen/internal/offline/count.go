@@ -2,6 +2,7 @@ package offline
 
 import (
 	"math"
+	"strings"
 
 	"dogear/ingest"
 	"dogear/internal/text"
@@ -89,7 +90,7 @@ func (c *Conversation) countSentence(p *page, source string) {
 			use.cues |= cueName
 		}
 		if w.Shape.Has(text.Capital) || w.Rarity == text.MaxRarity && !w.Shape.Has(text.Unspaced) {
-			stat.addressed = stat.addressed || isAddress(source, p.words[s.start:i+1])
+			stat.addressed = stat.addressed || isAddress(source, p.words[s.start:i+1], i+1 == s.end)
 		}
 	}
 }
@@ -108,7 +109,7 @@ func (s *sentence) cues(p *page) cue {
 }
 
 // isAddress reports whether the last of the words of a sentence so far is used as one uses a name.
-func isAddress(source string, words []text.Word) bool {
+func isAddress(source string, words []text.Word, isLast bool) bool {
 	w := words[len(words)-1]
 	before, after := byteAt(source, int(w.Start)-1), byteAt(source, w.End())
 	closed := after == ':' || after == ','
@@ -118,7 +119,11 @@ func isAddress(source string, words []text.Word) bool {
 	case len(words) == 1:
 		return closed
 	}
-	return len(words) == 2 && words[0].Shape.Has(text.Filler|text.Foreign) && (closed || after == '!' || after == '.')
+	previous := words[len(words)-2]
+	if isLast && byteAt(source, previous.End()) == ',' {
+		return w.Shape.Has(text.Capital) && !previous.Shape.Has(text.Capital) || len(words) == 2
+	}
+	return len(words) <= 3 && previous.Shape.Has(text.Filler) && (closed || isLast)
 }
 
 // byteAt gives 0 outside s.
@@ -129,12 +134,15 @@ func byteAt(s string, i int) byte {
 	return 0
 }
 
-// isMarkup is true of a word that opens a tag or a placeholder: "[email]", "{pause}", "<div>".
+// isMarkup is true of a word that is a link, or opens a tag or a placeholder: "[email]", "{pause}", "<div>".
 func isMarkup(source string, w *text.Word) bool {
 	return w.Start > 0 && source[w.Start-1] != ' ' && isEnclosed(source, w)
 }
 
 func isEnclosed(source string, w *text.Word) bool {
+	if strings.HasSuffix(source[:w.Start], "://") {
+		return true
+	}
 	if w.Shape.Has(text.Digit | text.Capital | text.Unspaced) {
 		return false
 	}

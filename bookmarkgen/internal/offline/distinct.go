@@ -10,9 +10,9 @@ import (
 // How scores become bookmarks, in Units.
 var (
 	// leastScore is the lowest score worth a keyword, once a page has one.
-	leastScore = tune("leastScore", -400)
+	leastScore = tune("leastScore", -300)
 	// leastOfOwn is the score that some term must reach for a later page of a ticket to name anything.
-	leastOfOwn = tune("leastOfOwn", -250)
+	leastOfOwn = tune("leastOfOwn", -100)
 	// heldCost is what a term loses for each other bookmark that names it.
 	heldCost = tune("heldCost", 70)
 	// sharedCost is what it loses as its uses on other pages double.
@@ -21,10 +21,13 @@ var (
 	wordCost = tune("wordCost", 0)
 	fillCost = tune("fillCost", 0)
 	// longCost
-	longCost = tune("longCost", 0)
-	turnGain = tune("turnGain", 0)
-	factGain = tune("factGain", 0)
-	rareGain = tune("rareGain", 0)
+	longCost   = tune("longCost", 0)
+	turnGain   = tune("turnGain", 0)
+	factGain   = tune("factGain", 0)
+	numberCost = tune("numberCost", 0)
+	politeCost = tune("politeCost", 100)
+	crowdCost  = tune("crowdCost", 0)
+	rareGain   = tune("rareGain", 0)
 )
 
 const (
@@ -95,7 +98,7 @@ func (c *Conversation) scoreTerms(p *page) (highest int32) {
 // queueTerms orders the terms that are worth naming. The first page of a ticket always tries its best.
 func (c *Chooser) queueTerms(p *page) queue {
 	highest := c.scoreTerms(p)
-	if highest == spent || highest < leastOfOwn && !p.opens {
+	if highest == spent || !p.opens && !p.hasOwn() {
 		return nil
 	}
 	terms, least := queue(c.queued.room(len(p.postings))), min(leastScore, highest-2*Unit)
@@ -109,6 +112,13 @@ func (c *Chooser) queueTerms(p *page) queue {
 	return terms
 }
 
+// hasOwn reports whether some term scores well enough to show that the page is more than a farewell.
+func (p *page) hasOwn() bool {
+	return slices.ContainsFunc(p.postings, func(use posting) bool {
+		return int32(use.score)-politeCost*int32(bit(p.sentences[use.sentence].isPolite())) >= leastOfOwn
+	})
+}
+
 // worth is a term's score, less what the other pages take from it.
 func (c *Chooser) worth(p *page, use *posting) int32 {
 	stat := &c.stats[use.term]
@@ -119,6 +129,9 @@ func (c *Chooser) worth(p *page, use *posting) int32 {
 	}
 	if p.sentences[use.sentence].isNotable() {
 		extra += factGain
+	}
+	if w.Shape.Has(text.Digit | text.Temporal) {
+		extra -= numberCost + crowdCost*int32(p.quantities)
 	}
 	extra += rareGain * int32(w.Rarity) / 100
 	return extra + int32(use.score) - heldCost*int32(stat.holders) - sharedCost*int32(text.Log2(uint32(stat.turns))-text.Log2(uint32(use.turns)))/256
@@ -184,7 +197,7 @@ func (c *Chooser) takePhrase(page int, use *posting) bool {
 
 // scoredPhrases gives the phrases around a term that have at most room words.
 func (c *Chooser) scoredPhrases(dst []phrase, p *page, use *posting, room int) []phrase {
-	dst = slices.DeleteFunc(p.phrasesAround(dst, use), func(ph phrase) bool { return ph.last-ph.first >= room })
+	dst = slices.DeleteFunc(c.phrasesAround(dst, p, use), func(ph phrase) bool { return ph.last-ph.first >= room })
 	var members [MaxWords - 1]member
 	for i := range dst {
 		for _, m := range dst[i].members(members[:0], int(use.best)) {
@@ -199,6 +212,9 @@ func (c *Chooser) scoredPhrases(dst []phrase, p *page, use *posting, room int) [
 
 // spend takes a keyword's terms out of its page's choice, and lowers their worth on the others.
 func (c *Chooser) spend(p *page, s span) {
+	if slices.ContainsFunc(p.words[s.first:s.last+1], func(w text.Word) bool { return w.Shape.Has(text.Digit | text.Temporal) }) {
+		p.quantities++
+	}
 	for _, ref := range p.refs[s.first : s.last+1] {
 		if ref != noPosting {
 			p.postings[ref].score = spent

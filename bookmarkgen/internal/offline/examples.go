@@ -64,7 +64,7 @@ func (t *Teacher) termsOf(keyword string) (terms []text.Term) {
 }
 
 func (t *Teacher) teachPhrases(p *page, use *posting, keyword []text.Term) {
-	phrases := p.phrasesAround(nil, use)
+	phrases := t.phrasesAround(nil, p, use)
 	best, most := span{}, 0
 	for _, ph := range phrases {
 		if n := p.sharedWords(ph.span, keyword); n > most {
@@ -123,7 +123,7 @@ func (t *Teacher) addTerm(p *page, use *posting) {
 func (t *Teacher) addPhrase(p *page, use *posting, s span, share float32) {
 	for _, m := range s.members(nil, int(use.best)) {
 		var values [memberFamilies]uint8
-		p.memberFeatures(&p.sentences[use.sentence], m, &values)
+		t.memberFeatures(p, &p.sentences[use.sentence], m, &values)
 		t.addValues(firstOfMember, values[:], share)
 		t.addWord(p.words[m.word], m.place(), share)
 	}
@@ -137,7 +137,7 @@ func (t *Teacher) addValues(first int, values []uint8, share float32) {
 
 func (t *Teacher) addWord(w text.Word, place int, share float32) {
 	if t.isShareable(w) {
-		t.features = append(t.features, Feature{Name: t.lex.TermText(w.Term), IsWord: true, Index: uint8(place), Share: share})
+		t.features = append(t.features, Feature{Name: keyOf(t.lex.TermText(w.Term)), IsWord: true, Index: uint8(place), Share: share})
 	}
 }
 
@@ -145,7 +145,7 @@ func (t *Teacher) addWord(w text.Word, place int, share float32) {
 func (c *Conversation) Speakers() (stems []string) {
 	for term, b := range c.barred.terms {
 		if b.name || b.inName {
-			stems = append(stems, c.lex.TermText(term))
+			stems = append(stems, keyOf(c.lex.TermText(term)))
 		}
 	}
 	return stems

@@ -11,9 +11,9 @@ import (
 // A family of features sorts sentences, terms or the words of a phrase into at most 256 kinds, and
 // each kind has a weight. A change here needs a new bookmarkgen.WeightsFormat, and new weights.json.
 const (
-	sentenceFamilies = 7
+	sentenceFamilies = 9
 	termFamilies     = 12
-	memberFamilies   = 6
+	memberFamilies   = 5
 
 	firstOfTerm   = sentenceFamilies
 	firstOfMember = firstOfTerm + termFamilies
@@ -24,11 +24,12 @@ const (
 var familyNames = [families]string{
 	"sentence: canned by role", "sentence: turn by role", "sentence: length by last mark", "sentence: length of turn by role",
 	"sentence: kinds of word", "sentence: commonness by role", "sentence: new words by notable",
+	"sentence: lists by role", "sentence: words before it by role",
 	"term: turns by size of page", "term: rarity by script", "term: commonness by role", "term: form",
 	"term: lists by sentence", "term: speakers", "term: pages by size of conversation", "term: share of uses",
-	"term: length by rarity", "term: marks around it", "term: neighbours", "term: ending",
+	"term: length by rarity", "term: marks around it", "term: neighbours", "term: lists by role",
 	"member: class by side", "member: score by side", "member: class by inner neighbour", "member: class by outer neighbour",
-	"member: rarity by side", "member: turns by inner neighbour",
+	"member: lists by side",
 }
 
 // doublings is 0 for 0, 1 for 1, 2 for 2 and 3, 3 for 4 to 7, and so on.
@@ -51,11 +52,14 @@ func (s *sentence) role() uint8     { return s.features[0] % roles }
 func (s *sentence) isCanned() bool  { return s.features[0] >= roles }
 func (s *sentence) isNotable() bool { return s.features[6]&1 != 0 }
 
+func (s *sentence) isPolite() bool { return kind(s.features[7]/roles)&(courtesy|trouble) == courtesy }
+
 // wordSums is what the words of a sentence have between them.
 type wordSums struct {
 	all, ofSubstance text.Shape
 	// substantial counts the words that may be keywords, and novel those not met before in the conversation.
 	substantial, novel, commonness int
+	kinds                          kind
 	context                        int32
 }
 
@@ -65,6 +69,7 @@ func (c *Conversation) sumWords(words []text.Word) (s wordSums) {
 		stat := &c.stats[w.Term]
 		s.all |= w.Shape
 		if w.HasTerm() {
+			s.kinds |= stat.kind
 			s.context += int32(stat.weights[asContext])
 		}
 		if !w.Shape.Has(skipped) {
@@ -97,7 +102,10 @@ func (c *Conversation) scoreSentence(p *page, s *sentence, said string) {
 		kinds,
 		uint8(sums.commonness/max(sums.substantial, 1)/2)*roles + role,
 		(uint8(4*sums.novel/(sums.substantial+1))*2+bit(len(c.pages) > 1))*2 + bit(sums.ofSubstance.Has(text.Notable)),
+		uint8(sums.kinds&(trouble|courtesy|thing))*roles + role,
+		(min(doublings(int(p.said[role])/2), 6)*2+bit(p.opens))*roles + role,
 	}
+	p.said[role] = uint16(min(int(p.said[role])+sums.substantial, 1000))
 	s.score = c.model.sum(0, s.features[:]) + sums.context/contextShare(size)
 }
 
@@ -130,7 +138,7 @@ func (c *Conversation) termFeatures(p *page, use *posting, f *[termFamilies]uint
 	f[8] = (min(w.Size/2, 10)*2+bit(w.Rarity == text.MaxRarity))*scripts + script
 	f[9] = markClasses[byteAt(source, int(w.Start)-1)]*marks + markClasses[byteAt(source, w.End())]
 	f[10] = p.classBeside(s, int(use.best), -1)*classes + p.classBeside(s, int(use.best), +1)
-	f[11] = endingOf(source[w.Start:w.End()])
+	f[11] = uint8(stat.kind)*roles + s.role()
 }
 
 // scoreTerm is the log odds, in Units, that a model would put the term in the page's keywords.
@@ -153,6 +161,13 @@ func (c *Conversation) weightOf(w text.Word, place int) int32 {
 		return 0
 	}
 	return int32(c.stats[w.Term].weights[place])
+}
+
+func (c *Conversation) kindOf(w text.Word) kind {
+	if !w.HasTerm() {
+		return 0
+	}
+	return c.stats[w.Term].kind
 }
 
 const scripts = 4
@@ -181,12 +196,6 @@ func formOf(w text.Word, cues cue, source string) uint8 {
 		return 13
 	}
 	return 14 + bit(cues&cueName != 0)
-}
-
-// endingOf sorts words by their last two letters, or by their last wide character.
-func endingOf(word string) uint8 {
-	n := len(word)
-	return uint8((uint32(byteAt(word, n-2)|0x20)<<8 | uint32(word[n-1]|0x20)) * 0x9E3779B1 >> 24)
 }
 
 const marks = 9
@@ -256,30 +265,25 @@ func (m member) place() int {
 }
 
 // memberFeatures needs the scores of the page's terms.
-func (p *page) memberFeatures(s *sentence, m member, f *[memberFamilies]uint8) {
+func (c *Conversation) memberFeatures(p *page, s *sentence, m member, f *[memberFamilies]uint8) {
 	const sides, lowest = 6, -6 * Unit
 	w, inner := p.words[m.word], m.word-m.step
 	side := bit(m.step > 0)*3 + bit(m.far) + 2*bit(m.inside)
-	class, score, turns := classOf(w), uint8(0), uint8(0)
+	class, score := classOf(w), uint8(0)
 	if ref := p.refs[m.word]; ref != noPosting {
-		score, turns = 1+uint8(min(max(int(p.postings[ref].score)-lowest, 0)/Unit, 7)), uint8(min(p.postings[ref].turns, 3))
-	}
-	innerTurns := uint8(0)
-	if ref := p.refs[inner]; ref != noPosting {
-		innerTurns = uint8(min(p.postings[ref].turns, 3))
+		score = 1 + uint8(min(max(int(p.postings[ref].score)-lowest, 0)/Unit, 7))
 	}
 	way := bit(m.step > 0)*2 + bit(m.inside)
 	f[0] = (class*2+bit(w.Shape.Has(text.Unspaced)))*sides + side
 	f[1] = score*sides + side
 	f[2] = (class*classes+classOf(p.words[inner]))*4 + bit(m.step > 0)*2 + bit(m.far)
 	f[3] = (class*classes+p.classBeside(s, m.word, m.step))*4 + way
-	f[4] = (w.Rarity/32+bit(w.Rarity == text.MaxRarity))*sides + side
-	f[5] = (turns*4+innerTurns)*4 + way
+	f[4] = (uint8(c.kindOf(w))*2+bit(w.Shape.Has(skipped)))*sides + side
 }
 
 // scoreMember is what a word adds to the log odds, in Units, that a model would choose the phrase.
 func (c *Conversation) scoreMember(p *page, s *sentence, m member) int32 {
 	var features [memberFamilies]uint8
-	p.memberFeatures(s, m, &features)
+	c.memberFeatures(p, s, m, &features)
 	return c.model.sum(firstOfMember, features[:]) + c.weightOf(p.words[m.word], m.place())
 }

@@ -41,11 +41,11 @@ func (p *page) joins(source string, edge, next int) bool {
 }
 
 // phrasesAround appends the runs of up to three words that hold a term's best use.
-func (p *page) phrasesAround(dst []phrase, use *posting) []phrase {
+func (c *Conversation) phrasesAround(dst []phrase, p *page, use *posting) []phrase {
 	word, widest := int(use.best), p.reach(use)
 	for first := word; first >= widest.first; first-- {
 		for last := word; last <= widest.last && last-first < MaxWords; last++ {
-			if p.isPhrase(span{first, last}) {
+			if c.isPhrase(p, span{first, last}) {
 				dst = append(dst, phrase{span: span{first, last}})
 			}
 		}
@@ -54,12 +54,18 @@ func (p *page) phrasesAround(dst []phrase, use *posting) []phrase {
 }
 
 // isPhrase is false of a span that says a word twice, and of one with a loose end.
-func (p *page) isPhrase(s span) bool {
+func (c *Conversation) isPhrase(p *page, s span) bool {
 	if s.first == s.last {
 		return p.standsAlone(s.first)
 	}
 	first, last := p.words[s.first], p.words[s.last]
-	return first.HasTerm() && last.HasTerm() && first.Term != last.Term && !first.Shape.Has(text.Determiner|text.Personal)
+	return first.Term != last.Term && (p.refs[s.first] != noPosting || c.kindOf(first) == trouble) &&
+		(p.refs[s.last] != noPosting || c.kindOf(last) == trouble && !last.Shape.Has(text.Function) || isParticle(p.textOf(p.turnOf(s.last))[last.Start:last.End()]))
+}
+
+// isParticle is true of the words that end "locked out" and "shuts down".
+func isParticle(word string) bool {
+	return word == "out" || word == "off" || word == "up" || word == "down"
 }
 
 // members appends the words that a phrase has beside the one from which it grew.
