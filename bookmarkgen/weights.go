@@ -20,7 +20,7 @@ type Weights struct {
 	Format int `json:"format"`
 	// Features has, for each way of sorting sentences and words into kinds, the weight of each kind.
 	Features map[string][]int16 `json:"features"`
-	// Words has up to seven weights for a stem: as the word that is scored, as the word before it, as
+	// Words has up to seven weights for the first six letters of a stem: as the word that is scored, as the word before it, as
 	// the word after it, anywhere in its sentence, and at the start, middle and end of its phrase.
 	Words map[string][]int16 `json:"words"`
 }
@@ -53,7 +53,7 @@ func (w *Weights) Without(forgotten []ingest.Turn, staying *Common) *Weights {
 	}
 	gone, left := offline.NewTraces(forgotten, (*offline.Common)(staying)), *w
 	left.Words = maps.Clone(w.Words)
-	maps.DeleteFunc(left.Words, func(stem string, _ []int16) bool { return gone.HasStem(stem) })
+	maps.DeleteFunc(left.Words, func(key string, _ []int16) bool { return gone.HasKey(key) })
 	return &left
 }
 

@@ -2,25 +2,15 @@ package learn
 
 import (
 	"math"
-	"os"
-	"strconv"
-	"strings"
 
 	"dogear/bookmarkgen"
 	"dogear/bookmarkgen/internal/offline"
 	"dogear/internal/text"
 )
 
-func tuneInt(name string, value int) int {
-	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
-		return n
-	}
-	return value
-}
-
 // rounds is how often the examples are made. A term is judged by its best use and a phrase by the
 // scores of its terms, and both depend on the weights so far.
-var rounds = tuneInt("rounds", 2)
+const rounds = 2
 
 func builtIn() *bookmarkgen.Weights { return (*bookmarkgen.Weights)(offline.BuiltIn()) }
 
@@ -81,43 +71,21 @@ func collect(lessons []lesson, base *bookmarkgen.Weights, model *offline.Model) 
 	return set
 }
 
-var (
-	stiffFamily  = float32(tuneInt("sFamily", 100)) / 10
-	stiffWord    = float32(tuneInt("sWord", 20)) / 10
-	stiffBeside  = float32(tuneInt("sBeside", 50)) / 10
-	stiffContext = float32(tuneInt("sContext", 20)) / 10
-	stiffPhrase  = float32(tuneInt("sPhrase", 50)) / 10
-	early        = float32(tuneInt("early", 25)) / 10
-	without      = os.Getenv("without")
-)
-
-var drop = tuneInt("drop", 0)
-
+// stiffnessOf says how much evidence a weight needs to move from where it starts.
 func stiffnessOf(f offline.Feature) float32 {
-	switch {
-	case !f.IsWord && without != "" && strings.Contains(f.Name, without):
-		return fixed
-	case !f.IsWord:
-		return stiffFamily
-	case f.Index == 0:
-		return stiffWord
-	case f.Index < 3:
-		return stiffBeside
-	case f.Index == 3:
-		return stiffContext
+	if !f.IsWord {
+		return 20
 	}
-	return stiffPhrase
+	return [...]float32{3, 7, 7, 3, 5, 5, 5}[f.Index]
 }
 
+// add makes a word of an early keyword count more, since a model names the problem first.
 func (s *exampleSet) add(e offline.Example) {
 	row := row{positive: e.Positive, importance: 1}
 	if e.Rank >= 0 {
-		row.importance += early / float32(1+e.Rank)
+		row.importance += 2.5 / float32(1+e.Rank)
 	}
 	for _, f := range e.Features {
-		if f.IsWord && drop > 0 && s.lesson%drop == 1 {
-			continue
-		}
 		share := f.Share
 		f.Share = 0
 		if known := listOf(s.base, f)[f.Name]; int(f.Index) < len(known) {

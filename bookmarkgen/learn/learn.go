@@ -57,7 +57,7 @@ func Weights(corpora ...Corpus) (*bookmarkgen.Weights, Report, error) {
 // FromScratch learns weights that stand alone, as the built-in ones do. It is for public text, and
 // keeps every word that two conversations share.
 func FromScratch(corpora ...Corpus) *bookmarkgen.Weights {
-	return fit(lessonsOf(corpora), &bookmarkgen.Weights{}, tuneInt("sharers", 2))
+	return fit(lessonsOf(corpora), &bookmarkgen.Weights{}, 2)
 }
 
 // lesson is a conversation with labelled pages, and the common words of its corpus.

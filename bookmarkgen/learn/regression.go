@@ -49,12 +49,12 @@ type variable struct {
 
 // solve runs AdaGrad over the rows in a seeded order, with steps that shrink from pass to pass.
 func (p *problem) solve() []float32 {
-	passes, firstStep := tuneInt("passes", 6), float32(tuneInt("step", 30))/100
+	const passes, firstStep = 6, 0.3
 	variables, dice := p.variables(), rand.New(rand.NewPCG(1, 1))
 	for pass := range passes {
 		dice.Shuffle(len(p.rows), func(a, b int) { p.rows[a], p.rows[b] = p.rows[b], p.rows[a] })
 		for _, r := range p.rows {
-			p.descend(r, variables, firstStep*float32(passes-pass)/float32(passes))
+			p.descend(r, variables, firstStep*float32(passes-pass)/passes)
 		}
 	}
 	solution := make([]float32, len(variables))

@@ -43,9 +43,8 @@ func (c *Conversation) chinesePhrases(dst []phrase, p *page, use *posting, room 
 	return s.phrases
 }
 
+// moreUses is how many other uses of a pair are tried.
 const moreUses = 3
-
-var pairCost = tune("pairCost", 50)
 
 // addChinese adds the spans that hold this pair and that begin and end where words do.
 func (s *pairSearch) addChinese(pair int) {
@@ -155,13 +154,13 @@ func (s *pairSearch) addPairs(at span) {
 		if slices.Contains(refs[:i], ref) {
 			return
 		}
-		// A pair adds a Unit if it scores as well as the one searched for, and half as much for each Unit below.
+		// A pair adds a Unit if it scores as well as the one searched for, and less if it scores lower. A token costs half a Unit.
 		score += Unit * Unit / (Unit + max(int32(s.seed.score)-int32(s.page.postings[ref].score), 0))
 		if merged = !merged && s.page.words[at.first+i].Rarity < text.MaxRarity; merged {
 			tokens--
 		}
 	}
 	if tokens <= s.room {
-		s.phrases = append(s.phrases, phrase{at, score - pairCost*int32(tokens)})
+		s.phrases = append(s.phrases, phrase{at, score - Unit/2*int32(tokens)})
 	}
 }

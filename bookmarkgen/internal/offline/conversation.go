@@ -5,6 +5,7 @@ import (
 
 	"dogear/internal/secret"
 	"dogear/internal/text"
+	"dogear/internal/text/quoted"
 	"dogear/segment"
 )
 
@@ -29,6 +30,7 @@ type Conversation struct {
 
 	detector secret.Detector
 	spans    []secret.Span
+	quotes   []quoted.Span
 	texts    []string
 	scratch  []text.Word
 	found    []*posting
@@ -69,6 +71,8 @@ type posting struct {
 	cues           cue
 	// score is set by distinct, and is spent once the page's bookmark names the term.
 	score int16
+	// worth adds to it what sets the page apart.
+	worth int16
 }
 
 // termStat is what is known of a term.
@@ -83,8 +87,7 @@ type termStat struct {
 	// barred is set while the term is among the conversation's secrets or speakers.
 	barred     bool
 	commonness uint8
-	kind       kind
-	weights    wordWeights
+	known
 }
 
 // Read replaces the conversation with these pages.
@@ -157,7 +160,7 @@ func (c *Conversation) Scan(dst []text.Word, s string) []text.Word {
 func (c *Conversation) growStats() {
 	for term := c.lookedUp; term < c.lex.Len(); term++ {
 		stem := c.lex.TermText(text.Term(term))
-		c.stats = append(c.stats[:term], termStat{commonness: c.common.commonness(stem), kind: kinds()[keyOf(stem)], weights: c.model.words[keyOf(stem)]})
+		c.stats = append(c.stats[:term], termStat{commonness: c.common.commonness(stem), known: c.model.words[keyOf(stem)]})
 	}
 	if c.lookedUp = c.lex.Len(); len(c.stats) == 0 {
 		c.stats = append(c.stats, termStat{})

@@ -15,6 +15,7 @@ type sentence struct {
 	// score is what the sentence adds to each of its words.
 	score    int32
 	features [sentenceFamilies]uint8
+	stated   int8
 }
 
 // cue is a set of facts about the uses of a term on a page.
@@ -32,11 +33,6 @@ const (
 
 // skipped is the words that get no posting.
 const skipped = text.Function | text.Filler | text.Foreign
-
-// countTurn adds the words of one turn to the page's postings, but for those of quoted mail.
-func (c *Conversation) countTurn(p *page, turn int) {
-	c.countText(p, turn, 0, len(p.textOf(turn)))
-}
 
 // countText counts a turn's bytes from offset up to limit, sentence by sentence.
 func (c *Conversation) countText(p *page, turn, offset, limit int) {

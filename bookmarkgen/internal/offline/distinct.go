@@ -7,27 +7,25 @@ import (
 	"dogear/internal/text"
 )
 
-// How scores become bookmarks, in Units.
-var (
-	// leastScore is the lowest score worth a keyword, once a page has one.
-	leastScore = tune("leastScore", -300)
-	// leastOfOwn is the score that some term must reach for a later page of a ticket to name anything.
-	leastOfOwn = tune("leastOfOwn", -100)
+// How scores become bookmarks, in Units. The scores say what a model would write for one page.
+// These say what tells a page from the others, and what is worth its tokens.
+const (
+	// leastScore is the lowest score worth a keyword on a page that has much better ones.
+	leastScore = -300
+	// leastOfOwn is the score that some term must reach for a later page of a ticket to name
+	// anything. In a polite sentence it must reach politeCost more.
+	leastOfOwn, politeCost = -50, 200
+	// useGain is what a term gains as its uses on the page double, and sharedCost what it loses as
+	// the page's share of them halves.
+	useGain, sharedCost = 100, 60
 	// heldCost is what a term loses for each other bookmark that names it.
-	heldCost = tune("heldCost", 70)
-	// sharedCost is what it loses as its uses on other pages double.
-	sharedCost = tune("sharedCost", 0)
-	// wordCost is what a phrase loses for each word beyond the first.
-	wordCost = tune("wordCost", 0)
-	fillCost = tune("fillCost", 0)
-	// longCost
-	longCost   = tune("longCost", 0)
-	turnGain   = tune("turnGain", 0)
-	factGain   = tune("factGain", 0)
-	numberCost = tune("numberCost", 0)
-	politeCost = tune("politeCost", 100)
-	crowdCost  = tune("crowdCost", 0)
-	rareGain   = tune("rareGain", 0)
+	heldCost = 70
+	// quantityCost is what a date or an amount loses for each that its bookmark already has.
+	quantityCost = 40
+	// lengthCost is what a word that is no token loses for every four bytes.
+	lengthCost = 25
+	// functionCost is what a phrase loses for a function word.
+	functionCost = 50
 )
 
 const (
@@ -101,10 +99,19 @@ func (c *Chooser) queueTerms(p *page) queue {
 	if highest == spent || !p.opens && !p.hasOwn() {
 		return nil
 	}
-	terms, least := queue(c.queued.room(len(p.postings))), min(leastScore, highest-2*Unit)
+	least, most := min(leastScore, highest-2*Unit), int16(spent)
 	for i := range p.postings {
-		if use := &p.postings[i]; int32(use.score) >= least {
-			terms = append(terms, rank(c.worth(p, use), i))
+		use := &p.postings[i]
+		if use.worth = spent; int32(use.score) >= least {
+			use.worth = c.firstWorth(p, use)
+			most = max(most, use.worth)
+		}
+	}
+	c.raiseFact(p, most-Unit/2)
+	terms := queue(c.queued.room(len(p.postings)))
+	for i := range p.postings {
+		if worth := p.postings[i].worth; worth != spent {
+			terms = append(terms, rank(int32(worth), i))
 		}
 	}
 	c.queued.keep(terms)
@@ -119,23 +126,28 @@ func (p *page) hasOwn() bool {
 	})
 }
 
-// worth is a term's score, less what the other pages take from it.
-func (c *Chooser) worth(p *page, use *posting) int32 {
-	stat := &c.stats[use.term]
-	w := p.words[use.best]
-	extra := turnGain * int32(text.Log2(uint32(use.turns))) / 256
+// firstWorth is what naming a term would add to an empty bookmark.
+func (c *Chooser) firstWorth(p *page, use *posting) int16 {
+	stat, w, worth := &c.stats[use.term], p.words[use.best], int32(use.score)
+	if use.uses > 1 || stat.turns > 1 {
+		worth += int32(useGain*text.Log2(uint32(use.uses))-sharedCost*(text.Log2(uint32(stat.turns))-text.Log2(uint32(use.turns)))) / 256
+	}
 	if w.Rarity == text.MaxRarity && !w.Shape.Has(text.Unspaced) {
-		extra -= longCost * int32(w.Size/4)
+		worth -= lengthCost * int32(w.Size/4)
 	}
-	if p.sentences[use.sentence].isNotable() {
-		extra += factGain
-	}
-	if w.Shape.Has(text.Digit | text.Temporal) {
-		extra -= numberCost + crowdCost*int32(p.quantities)
-	}
-	extra += rareGain * int32(w.Rarity) / 100
-	return extra + int32(use.score) - heldCost*int32(stat.holders) - sharedCost*int32(text.Log2(uint32(stat.turns))-text.Log2(uint32(use.turns)))/256
+	return bounded(worth)
 }
+
+// worth is what naming a term would still add, given the keywords so far.
+func (c *Chooser) worth(p *page, use *posting) int32 {
+	worth := int32(use.worth) - heldCost*int32(c.stats[use.term].holders)
+	if isQuantity(p.words[use.best]) {
+		worth -= quantityCost * p.quantities
+	}
+	return worth
+}
+
+func isQuantity(w text.Word) bool { return w.Shape.Has(text.Digit | text.Temporal) }
 
 // takeKeyword tries the page's best remaining term, and reports whether the page wants another turn.
 func (c *Chooser) takeKeyword(page int) bool {
@@ -201,9 +213,9 @@ func (c *Chooser) scoredPhrases(dst []phrase, p *page, use *posting, room int) [
 	var members [MaxWords - 1]member
 	for i := range dst {
 		for _, m := range dst[i].members(members[:0], int(use.best)) {
-			dst[i].score += c.scoreMember(p, &p.sentences[use.sentence], m) - wordCost
+			dst[i].score += c.scoreMember(p, &p.sentences[use.sentence], m)
 			if p.refs[m.word] == noPosting {
-				dst[i].score -= fillCost
+				dst[i].score -= functionCost
 			}
 		}
 	}
@@ -212,7 +224,7 @@ func (c *Chooser) scoredPhrases(dst []phrase, p *page, use *posting, room int) [
 
 // spend takes a keyword's terms out of its page's choice, and lowers their worth on the others.
 func (c *Chooser) spend(p *page, s span) {
-	if slices.ContainsFunc(p.words[s.first:s.last+1], func(w text.Word) bool { return w.Shape.Has(text.Digit | text.Temporal) }) {
+	if slices.ContainsFunc(p.words[s.first:s.last+1], isQuantity) {
 		p.quantities++
 	}
 	for _, ref := range p.refs[s.first : s.last+1] {

@@ -20,7 +20,7 @@ type Example struct {
 	// Features is valid until the next Example.
 	Features []Feature
 	Positive bool
-	// Rank
+	// Rank is the place among the keywords of the one that holds the term, or -1.
 	Rank int
 }
 

@@ -23,7 +23,7 @@ const (
 // familyNames is in the order in which scoreSentence, termFeatures and memberFeatures give values.
 var familyNames = [families]string{
 	"sentence: canned by role", "sentence: turn by role", "sentence: length by last mark", "sentence: length of turn by role",
-	"sentence: kinds of word", "sentence: commonness by role", "sentence: new words by notable",
+	"sentence: kinds of word", "sentence: commonness by role", "sentence: notable by role",
 	"sentence: lists by role", "sentence: words before it by role",
 	"term: turns by size of page", "term: rarity by script", "term: commonness by role", "term: form",
 	"term: lists by sentence", "term: speakers", "term: pages by size of conversation", "term: share of uses",
@@ -57,10 +57,10 @@ func (s *sentence) isPolite() bool { return kind(s.features[7]/roles)&(courtesy|
 // wordSums is what the words of a sentence have between them.
 type wordSums struct {
 	all, ofSubstance text.Shape
-	// substantial counts the words that may be keywords, and novel those not met before in the conversation.
-	substantial, novel, commonness int
-	kinds                          kind
-	context                        int32
+	// substantial counts the words that may be keywords.
+	substantial, commonness int
+	kinds                   kind
+	context                 int32
 }
 
 func (c *Conversation) sumWords(words []text.Word) (s wordSums) {
@@ -75,7 +75,6 @@ func (c *Conversation) sumWords(words []text.Word) (s wordSums) {
 		if !w.Shape.Has(skipped) {
 			s.ofSubstance |= w.Shape
 			s.substantial++
-			s.novel += int(bit(stat.seenAt < c.firstSerial))
 			s.commonness += int(stat.commonness)
 		}
 	}
@@ -101,18 +100,22 @@ func (c *Conversation) scoreSentence(p *page, s *sentence, said string) {
 		min(doublings(len(p.textOf(turn))/32), 5)*roles + role,
 		kinds,
 		uint8(sums.commonness/max(sums.substantial, 1)/2)*roles + role,
-		(uint8(4*sums.novel/(sums.substantial+1))*2+bit(len(c.pages) > 1))*2 + bit(sums.ofSubstance.Has(text.Notable)),
+		role*2 + bit(sums.ofSubstance.Has(text.Notable)),
 		uint8(sums.kinds&(trouble|courtesy|thing))*roles + role,
 		(min(doublings(int(p.said[role])/2), 6)*2+bit(p.opens))*roles + role,
 	}
+	s.stated = statedness(s, sums, lastMark(said))
 	p.said[role] = uint16(min(int(p.said[role])+sums.substantial, 1000))
 	s.score = c.model.sum(0, s.features[:]) + sums.context/contextShare(size)
 }
 
+// fullStop is below the other marks that lastMark gives.
+const fullStop = 1
+
 func lastMark(sentence string) uint8 {
 	switch last := sentence[len(sentence)-1]; {
 	case last == '.', strings.HasSuffix(sentence, "。"):
-		return 1
+		return fullStop
 	case last == '?', strings.HasSuffix(sentence, "？"):
 		return 2
 	case last == '!', strings.HasSuffix(sentence, "！"):

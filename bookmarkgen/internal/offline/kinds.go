@@ -40,7 +40,7 @@ var kinds = sync.OnceValue(func() map[string]kind {
 	return byKey
 })
 
-var keyLetters = int(tune("keyLetters", 6))
+const keyLetters = 6
 
 // keyOf gives the start of a stem, by which it is listed and weighted. Only English is stemmed, and
 // this joins most inflections of other languages, and many words that languages share.

@@ -30,12 +30,16 @@ const (
 	places
 )
 
-type wordWeights [places]int16
+// known is what a Model has for one word.
+type known struct {
+	weights [places]int16
+	kind    kind
+}
 
 // Model is weights made ready for look-up. It never changes.
 type Model struct {
 	features [families][256]int16
-	words    map[string]wordWeights
+	words    map[string]known // by keyOf
 }
 
 //go:embed weights.json
@@ -55,15 +59,18 @@ var BuiltInModel = sync.OnceValue(func() *Model { return NewModel(BuiltIn()) })
 
 // NewModel adds up weights. It passes over those of features that it does not know.
 func NewModel(parts ...*Weights) *Model {
-	m := &Model{words: map[string]wordWeights{}}
+	m := &Model{words: map[string]known{}}
+	for key, k := range kinds() {
+		m.words[key] = known{kind: k}
+	}
 	for _, part := range parts {
 		for family, name := range familyNames {
 			addTo(m.features[family][:], part.Features[name])
 		}
-		for stem, weights := range part.Words {
-			sum := m.words[stem]
-			addTo(sum[:], weights)
-			m.words[stem] = sum
+		for key, weights := range part.Words {
+			sum := m.words[key]
+			addTo(sum.weights[:], weights)
+			m.words[key] = sum
 		}
 	}
 	return m
