@@ -72,6 +72,9 @@ func (c *Conversation) countSentence(p *page, source string) {
 			continue
 		}
 		stat := &c.stats[w.Term]
+		if stat.kind == vague && int(w.Size) <= len("een") && !c.verbatim {
+			continue
+		}
 		if stat.seenAt != c.serial {
 			c.addPosting(p, stat, i)
 		}

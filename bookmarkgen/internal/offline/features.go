@@ -277,7 +277,7 @@ func (c *Conversation) memberFeatures(p *page, s *sentence, m member, f *[member
 		score = 1 + uint8(min(max(int(p.postings[ref].score)-lowest, 0)/Unit, 7))
 	}
 	way := bit(m.step > 0)*2 + bit(m.inside)
-	f[0] = (class*2+bit(w.Shape.Has(text.Unspaced)))*sides + side
+	f[0] = (class*scripts+scriptOf(w, p.textOf(int(s.turn))))*sides + side
 	f[1] = score*sides + side
 	f[2] = (class*classes+classOf(p.words[inner]))*4 + bit(m.step > 0)*2 + bit(m.far)
 	f[3] = (class*classes+p.classBeside(s, m.word, m.step))*4 + way

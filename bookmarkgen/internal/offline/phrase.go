@@ -1,6 +1,10 @@
 package offline
 
-import "dogear/internal/text"
+import (
+	"unicode/utf8"
+
+	"dogear/internal/text"
+)
 
 // span is the indexes of the first and last word of a keyword, both in one sentence.
 type span struct{ first, last int }
@@ -59,13 +63,20 @@ func (c *Conversation) isPhrase(p *page, s span) bool {
 		return p.standsAlone(s.first)
 	}
 	first, last := p.words[s.first], p.words[s.last]
-	return first.Term != last.Term && (p.refs[s.first] != noPosting || c.kindOf(first) == trouble) &&
-		(p.refs[s.last] != noPosting || c.kindOf(last) == trouble && !last.Shape.Has(text.Function) || isParticle(p.textOf(p.turnOf(s.last))[last.Start:last.End()]))
+	opens := p.refs[s.first] != noPosting || c.kindOf(first) == trouble
+	return first.Term != last.Term && opens && (p.refs[s.last] != noPosting || c.mayClose(p, s.last))
 }
 
-// isParticle is true of the words that end "locked out" and "shuts down".
-func isParticle(word string) bool {
-	return word == "out" || word == "off" || word == "up" || word == "down"
+// mayClose is true of the function words and fillers that finish "locked out", "werkt niet" and "와이파이 안떠요".
+func (c *Conversation) mayClose(p *page, word int) bool {
+	w := p.words[word]
+	switch spelled := p.textOf(p.turnOf(word))[w.Start:w.End()]; spelled {
+	case "out", "off", "up", "down":
+		return true
+	default:
+		first, _ := utf8.DecodeRuneInString(spelled)
+		return c.kindOf(w) == trouble && !w.Shape.Has(text.Function) || first >= '가' && first <= '힣' && !w.Shape.Has(text.Foreign) && c.kindOf(w) == 0
+	}
 }
 
 // members appends the words that a phrase has beside the one from which it grew.
