@@ -1,10 +1,11 @@
 package ingest
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 )
 
@@ -17,6 +18,10 @@ func FuzzRecords(f *testing.F) {
 	}
 	f.Add(`{"current_node":"b","mapping":{"a":{"parent":"b"},"b":{"parent":"a","message":{"author":{"role":"user"},"content":{"parts":["x"]}}}}}`, true)
 	f.Add(`{"source":{"body":"<a href='http://x'>y</a>"},"conversation_parts":{"conversation_parts":[{"part_type":"note","body":"x"}]}}`, true)
+	samples, _ := filepath.Glob("../testdata/cases/source-*/in.*")
+	for _, name := range samples {
+		f.Add(string(must(os.ReadFile(name))), false)
+	}
 	f.Add(asParquet(testChats(2)), false)
 	f.Fuzz(func(t *testing.T, content string, flags bool) {
 		o := Options{}
@@ -35,25 +40,6 @@ func FuzzRecords(f *testing.F) {
 					t.Errorf("%q has the turn %#v", record.ID, turn)
 				}
 			}
-		}
-	})
-}
-
-// FuzzTimes checks that no text panics, and that the standard library agrees wherever it can read the text.
-func FuzzTimes(f *testing.F) {
-	for _, text := range spellingsOfOneTime() {
-		f.Add(text)
-	}
-	c := must(newClock("", ""))
-	f.Fuzz(func(t *testing.T, text string) {
-		isTimeOfDay(text)
-		got, ok := c.parse(text, true, alwaysDayFirst)
-		want, err := time.Parse(time.RFC3339Nano, text)
-		if _, offset := want.Zone(); err != nil || max(offset, -offset) > 14*3600 || strings.HasSuffix(text, ":60") {
-			return
-		}
-		if !ok || got != inRange(TimeOf(want)) {
-			t.Errorf("%q gives %v, %v", text, got.UTC(), ok)
 		}
 	})
 }

@@ -12,21 +12,22 @@ import (
 	"dogear/export"
 	"dogear/internal/llm"
 	"dogear/internal/paging"
+	"dogear/internal/paging/prompt"
 )
 
 // readWithModel shows a model the context and the recall tool, and takes the pages that its first
 // reply asks for.
-func (s *study) readWithModel(ctx context.Context, v view) (reading, error) {
-	numbers := s.numbering(v.book)
+func (s *comparison) readWithModel(ctx context.Context, v view) (choice, error) {
+	numbers := s.numbering(v.pagedConversation)
 	asked := paging.Question{
 		Conversation: v.ID, System: withoutQuery(v.window(numbers)), Text: v.asked,
 		Tools: []paging.Tool{{Tool: pageIDsTool()}},
 	}
 	reply, err := s.LLM.Client.Chat(ctx, asked.Request())
 	if err != nil {
-		return reading{failed: true}, s.tolerate(err)
+		return choice{failed: true}, s.tolerate(err)
 	}
-	var r reading
+	var r choice
 	for _, call := range reply.Message.ToolCalls {
 		if call.Function.Name == pageIDsTool().Name {
 			r.triggered = true
@@ -41,7 +42,7 @@ func (s *study) readWithModel(ctx context.Context, v view) (reading, error) {
 }
 
 // tolerate lets the run go on after a failure that concerns one request, and keeps the first to report.
-func (s *study) tolerate(err error) error {
+func (s *comparison) tolerate(err error) error {
 	if failure, ok := errors.AsType[*llm.Failure](err); ok {
 		s.firstFailure.CompareAndSwap(nil, failure)
 		return nil
@@ -51,8 +52,8 @@ func (s *study) tolerate(err error) error {
 
 // numbering gives the number under which a model sees each page. Shuffled numbers keep it from
 // using what it remembers of a public benchmark, or a liking for the first and last lines.
-func (s *study) numbering(b *book) []int {
-	numbers := s.dice("pages of " + b.ID).Perm(len(b.pages))
+func (s *comparison) numbering(b *pagedConversation) []int {
+	numbers := s.random("pages of " + b.ID).Perm(len(b.pages))
 	if s.InOrder {
 		slices.Sort(numbers)
 	}
@@ -90,10 +91,10 @@ func (v view) appendPages(pages []int, call openai.ToolCall, numbers []int) []in
 }
 
 // pageIDsTool is the paper's tool. With a query, search would find what the bookmarks had not.
-func pageIDsTool() export.Tool {
-	tool := export.RecallTool()
-	tool.Parameters.Properties = map[string]export.Schema{
-		"page_ids": {Type: "array", Description: "Page numbers, the likeliest first, such as [3, 5].", Items: &export.Schema{Type: "integer"}},
+func pageIDsTool() prompt.Tool {
+	tool := prompt.RecallTool()
+	tool.Parameters.Properties = map[string]prompt.Schema{
+		"page_ids": {Type: "array", Description: "Page numbers, the likeliest first, such as [3, 5].", Items: &prompt.Schema{Type: "integer"}},
 	}
 	tool.Parameters.Required = []string{"page_ids"}
 	return tool
