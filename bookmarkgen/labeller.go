@@ -7,6 +7,7 @@ import (
 
 	"dogear/bookmarkgen/internal/offline"
 	"dogear/internal/text"
+	"dogear/segment"
 )
 
 // Budgets for a rendered bookmark, in o200k_base tokens.
@@ -88,6 +89,17 @@ func (l *Labeller) read(job Job, baseline bool) {
 	if l.ledger.open(job, baseline); !baseline {
 		l.ledger.notePositions()
 	}
+}
+
+// Essentials gives, for each turn of each page, the text that a model needs to choose keywords. It
+// lacks quoted mail, signatures, footers, and those canned replies that hold no likely keyword.
+func (l *Labeller) Essentials(pages []segment.Page) [][]string {
+	l.read(Job{Pages: pages}, false)
+	texts := make([][]string, len(pages))
+	for i := range texts {
+		texts[i] = l.chooser.Essentials(i)
+	}
+	return texts
 }
 
 // Concreteness is the share of the keywords that Label gave last which are names, amounts, dates

@@ -33,6 +33,11 @@ func IsPosition(keyword string) bool {
 	return false
 }
 
+// Topical gives the keywords that are no position.
+func Topical(keywords []string) []string {
+	return slices.DeleteFunc(slices.Clone(keywords), IsPosition)
+}
+
 // notePositions says of each open page which page it continues or ends. A page that is parted from
 // its ticket's last one gives up some of its room for that.
 func (g *ledger) notePositions() {

@@ -32,7 +32,7 @@ func agreement(lessons []lesson, weights *bookmarkgen.Weights) float64 {
 }
 
 func termsOf(lex bookmarkgen.Lexicon, mark bookmarkgen.Bookmark) []uint32 {
-	terms := lex.AppendTerms(nil, strings.Join(topical(mark), "\n"))
+	terms := lex.AppendTerms(nil, strings.Join(bookmarkgen.Topical(mark.Keywords), "\n"))
 	slices.Sort(terms)
 	return slices.Compact(terms)
 }

@@ -61,7 +61,7 @@ func collect(lessons []lesson, base *bookmarkgen.Weights, model *offline.Model) 
 		teacher.Read(l.Pages, false)
 		for page := range l.Pages {
 			if l.Keeps(page) {
-				teacher.Teach(page, topical(l.Kept[page]))
+				teacher.Teach(page, bookmarkgen.Topical(l.Kept[page].Keywords))
 			}
 		}
 		for _, name := range teacher.Speakers() {

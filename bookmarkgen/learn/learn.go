@@ -109,8 +109,3 @@ func labelledPages(lessons []lesson) (pages int) {
 	}
 	return pages
 }
-
-// topical gives the keywords of a bookmark that say what is on its page.
-func topical(mark bookmarkgen.Bookmark) []string {
-	return slices.DeleteFunc(slices.Clone(mark.Keywords), bookmarkgen.IsPosition)
-}

@@ -16,17 +16,19 @@ import (
 // answer is a model's keywords by page number. A page that it found nothing on has an empty list.
 type answer map[int][]string
 
-// has takes a page's position, from 0.
-func (a answer) has(page int) bool {
-	_, ok := a[page+1]
-	return ok
+// keywords counts those of all pages.
+func (a answer) keywords() (count int) {
+	for _, keywords := range a {
+		count += len(keywords)
+	}
+	return count
 }
 
 // pageMember matches the key of a page, such as "p3", "P3", "page 3" or "3", and a value that is a
 // flat list or a string. A value that breaks off does not match.
 var pageMember = sync.OnceValue(func() *regexp.Regexp {
 	const quoted = `"(?:[^"\\]|\\.)*"`
-	return regexp.MustCompile(`(?i)"(?:page|p)?[ _]?([1-9]\d{0,8})"\s*:\s*(\[(?:` + quoted + `|[^"\[\]{}])*\]|` + quoted + `)`)
+	return regexp.MustCompile(`(?i)"(?:page|p)?[ _]?(-?\d{1,9})"\s*:\s*(\[(?:` + quoted + `|[^"\[\]{}])*\]|` + quoted + `)`)
 })
 
 // parseAnswer takes each page's member from wherever it stands, so that fences, prose, a wrapping

@@ -34,7 +34,7 @@ type recipe struct {
 	name, prompt string
 	// base is the offline strategy to whose keywords the model adds one. Empty means that it gives them all.
 	base string
-	// independent requests each ask for one page, and need no other's answer.
+	// independent requests each ask for one page, and need no other's answer. They show every word of it.
 	independent bool
 	// show gives what the model sees of a page.
 	show func(q *inquiry, page int) string
@@ -101,6 +101,9 @@ func (g *Generator) askAs(ctx context.Context, name string, job bookmarkgen.Job)
 func (a *asker) newInquiry(job bookmarkgen.Job) *inquiry {
 	pages := len(job.Pages)
 	q := &inquiry{asker: a, job: job, transcript: newTranscript(job.Pages), limits: a.lessons.current(), digests: map[int]string{}}
+	if !a.independent {
+		a.generator.withLabeller(func(l *bookmarkgen.Labeller) { q.transcript.showOnly(l.Essentials(q.transcript.masked)) })
+	}
 	q.states, q.proposed, q.sheets = make([]pageState, pages), make([][]string, pages), make([]sheet, pages)
 	for page := range pages {
 		if job.Keeps(page) {

@@ -1,6 +1,10 @@
 package llmlabel
 
-import "strings"
+import (
+	"strings"
+
+	"dogear/bookmarkgen"
+)
 
 // batchRecipe is llm-batch: the model sees whole pages, as many at once as fit, and gives all keywords.
 func batchRecipe() recipe {
@@ -24,7 +28,7 @@ func (q *inquiry) takenKeywords(page, room int) string {
 			// These are as long as the answer that a real run would have by now.
 			keywords = q.offline()[other].Keywords
 		}
-		if len(keywords) == 0 {
+		if keywords = bookmarkgen.Topical(keywords); len(keywords) == 0 {
 			return ""
 		}
 		return strings.Join(keywords, ", ") + "\n"

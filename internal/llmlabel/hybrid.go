@@ -19,7 +19,7 @@ func hybridRecipe(name, base string) recipe {
 
 func (q *inquiry) keywordsAndExcerpt(page int) string {
 	budget := max(leastSheet, text.CountTokens(q.transcript.whole(page))*excerptPercent/100)
-	return "Has: " + strings.Join(q.offline()[page].Keywords, ", ") + "\n" + q.transcript.excerpt(page, budget)
+	return "Has: " + strings.Join(bookmarkgen.Topical(q.offline()[page].Keywords), ", ") + "\n" + q.transcript.excerpt(page, budget)
 }
 
 // withOffline puts each answered page's offline keywords after the model's one, less those that

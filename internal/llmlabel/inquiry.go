@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"dogear/bookmarkgen"
@@ -92,8 +93,8 @@ func (q *inquiry) ask(ctx context.Context, w window) error {
 	sent, cut := request.PromptTokens(), false
 	request.Useful = func(reply llm.Reply) bool {
 		cut = q.lessons.promptWasCut(sent, reply.PromptTokens)
-		found := parseAnswer(reply.Text())
-		return !cut && slices.ContainsFunc(w.pages, found.has)
+		_, flaw := q.judge(reply.Text(), w.pages)
+		return !cut && flaw == ""
 	}
 	reply, err := q.client.Chat(ctx, request)
 	size := sent + request.MaxTokens
@@ -115,7 +116,8 @@ func (q *inquiry) ask(ctx context.Context, w window) error {
 }
 
 func (q *inquiry) read(w window, reply llm.Reply) {
-	found := q.accept(w.pages, parseAnswer(reply.Text()))
+	given, flaw := q.judge(reply.Text(), w.pages)
+	found := q.accept(w.pages, given)
 	if found > 0 {
 		q.fruitless = 0
 		if q.limits.tokens > q.leastContext() {
@@ -129,16 +131,33 @@ func (q *inquiry) read(w window, reply llm.Reply) {
 		}
 	case found == 0:
 		if q.fruitless++; q.fruitless == fruitlessTries {
-			q.giveUp(w, &llm.Failure{Reason: llm.Unusable, Detail: "no JSON keywords for " + pageKey(w.pages[0])})
+			q.giveUp(w, &llm.Failure{Reason: llm.Unusable, Detail: flaw})
 		}
 	}
+}
+
+// judge reads a reply about these pages. If it is no answer, judge gives its flaw and no keywords.
+// One that names another page is numbered in some other way, so none of its pages can be trusted.
+// One without a keyword counts only if the offline strategy too finds nothing on the pages.
+func (q *inquiry) judge(reply string, pages []int) (given answer, flaw string) {
+	given = parseAnswer(reply)
+	for _, number := range slices.Sorted(maps.Keys(given)) {
+		if !slices.ContainsFunc(pages, func(page int) bool { return q.job.Pages[page].Number == number }) {
+			return nil, "keywords for " + pageKey(number) + ", which was not asked for"
+		}
+	}
+	hasTopic := func(page int) bool { return !bookmarkgen.IsPosition(q.offline()[page].Keywords[0]) }
+	if len(given) == 0 || given.keywords() == 0 && slices.ContainsFunc(pages, hasTopic) {
+		return nil, "no JSON keywords for " + pageKey(q.job.Pages[pages[0]].Number)
+	}
+	return given, ""
 }
 
 // accept takes the keywords for those of the pages that are open, and counts them.
 func (q *inquiry) accept(pages []int, found answer) (accepted int) {
 	for _, page := range pages {
-		if q.states[page] == unasked && found.has(page) {
-			q.states[page], q.proposed[page] = answered, found[page+1]
+		if keywords, ok := found[q.job.Pages[page].Number]; ok && q.states[page] == unasked {
+			q.states[page], q.proposed[page] = answered, keywords
 			accepted++
 		}
 	}

@@ -40,22 +40,15 @@ const (
 
 // window is the pages of one request.
 type window struct {
-	// pages are positions in the job, in order, and sheets what is shown of each.
+	// pages are positions in the job, in order, keys their ids, and sheets what is shown of each.
 	pages  []int
+	keys   []string
 	sheets []string
 	// context tells of the other pages.
 	context string
 }
 
-func pageKey(page int) string { return fmt.Sprintf("p%d", page+1) }
-
-func (w window) keys() []string {
-	keys := make([]string, len(w.pages))
-	for i, page := range w.pages {
-		keys[i] = pageKey(page)
-	}
-	return keys
-}
+func pageKey(number int) string { return fmt.Sprintf("p%d", number) }
 
 // messages puts the ask last, where a model that has read a long chat still heeds it.
 func (w window) messages(system string) []openai.ChatCompletionMessage {
@@ -63,10 +56,10 @@ func (w window) messages(system string) []openai.ChatCompletionMessage {
 	if w.context != "" {
 		user.WriteString(w.context + "\n")
 	}
-	for i, page := range w.pages {
-		user.WriteString("## " + pageKey(page) + "\n" + w.sheets[i] + "\n")
+	for i, key := range w.keys {
+		user.WriteString("## " + key + "\n" + w.sheets[i] + "\n")
 	}
-	user.WriteString(askHeading + strings.Join(w.keys(), " "))
+	user.WriteString(askHeading + strings.Join(w.keys, " "))
 	return []openai.ChatCompletionMessage{
 		{Role: openai.ChatMessageRoleSystem, Content: system},
 		{Role: openai.ChatMessageRoleUser, Content: user.String()},
@@ -77,7 +70,7 @@ func (w window) messages(system string) []openai.ChatCompletionMessage {
 // Its bounds stop a small model that would repeat itself up to the token limit.
 func (w window) schema(mostKeywords int) *llm.Schema {
 	object := func(list string) []byte {
-		keys := w.keys()
+		keys := w.keys
 		return fmt.Appendf(nil, `{"type":"object","properties":{"%s":%s},"required":["%s"],"additionalProperties":false}`,
 			strings.Join(keys, `":`+list+`,"`), list, strings.Join(keys, `","`))
 	}

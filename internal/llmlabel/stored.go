@@ -21,7 +21,8 @@ func (q *inquiry) fingerprint(first, end int) string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q %q\n", q.client.Model(), q.system)
 	for page := first; page < end; page++ {
-		fmt.Fprintln(hash, q.transcript.whole(page))
+		// What is shown of a page depends on the common words, which may have been learned again since.
+		fmt.Fprintf(hash, "%d %q\n", q.job.Pages[page].Number, linesOf(q.transcript.masked[page]))
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:5])
 }
@@ -29,7 +30,7 @@ func (q *inquiry) fingerprint(first, end int) string {
 // storedAnswer is a reply that holds for the pages from first up to end.
 type storedAnswer struct {
 	first, end int
-	reply      string
+	given      answer
 }
 
 // reuseStored answers what it can from the cache.
@@ -37,8 +38,9 @@ func (q *inquiry) reuseStored() error {
 	stored, err := q.client.Stored(q.job.ID)
 	var valid []storedAnswer
 	for _, s := range stored {
-		if first, end := q.covered(s.Tag); first < end {
-			valid = append(valid, storedAnswer{first, end, s.Text()})
+		if first, last, end := q.covered(s.Tag); first < end {
+			given, _ := q.judge(s.Text(), positions(first, last))
+			valid = append(valid, storedAnswer{first, end, given})
 		}
 	}
 	// In the order of asking: a request for missing pages starts no earlier than the one that missed them.
@@ -47,28 +49,35 @@ func (q *inquiry) reuseStored() error {
 	for _, s := range valid {
 		from, _ := slices.BinarySearch(open, s.first)
 		to, _ := slices.BinarySearch(open, s.end)
-		if q.accept(open[from:to], parseAnswer(s.reply)) > 0 {
+		if q.accept(open[from:to], s.given) > 0 {
 			q.client.Reused()
 		}
 	}
 	return err
 }
 
-// covered gives the pages of a tag that are still as they were.
-func (q *inquiry) covered(tag string) (first, end int) {
+func positions(first, last int) (pages []int) {
+	for page := first; page <= last; page++ {
+		pages = append(pages, page)
+	}
+	return pages
+}
+
+// covered gives the range of a tag, and the end of those of its pages that are still as they were.
+func (q *inquiry) covered(tag string) (first, last, end int) {
 	parts := strings.Split(tag, "_")
 	if len(parts) != 4 {
-		return 0, 0
+		return 0, 0, 0
 	}
 	first, _ = strconv.Atoi(parts[0])
-	last, _ := strconv.Atoi(parts[1])
+	last, _ = strconv.Atoi(parts[1])
 	switch {
 	case last < first || last >= len(q.job.Pages) || !slices.Contains(q.states[first:last+1], unasked):
-		return 0, 0
+		return 0, 0, 0
 	case parts[2] != q.fingerprint(first, last):
-		return 0, 0
+		return 0, 0, 0
 	case parts[3] != q.fingerprint(last, last+1):
-		return first, last
+		return first, last, last
 	}
-	return first, last + 1
+	return first, last, last + 1
 }

@@ -2,9 +2,11 @@ package llmlabel
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"dogear/ingest"
 	"dogear/internal/secret"
 	"dogear/internal/text"
 	"dogear/segment"
@@ -16,33 +18,70 @@ type line struct{ speaker, text string }
 
 // transcript is a conversation as a model may see it. All that goes into a prompt comes from here.
 type transcript struct {
-	pages [][]line
+	// masked has every turn, and pages the lines that are shown.
+	masked []segment.Page
+	pages  [][]line
 	// lexicon and pagesWith are filled by the first excerpt.
 	lexicon   *text.Lexicon
 	pagesWith map[text.Term]int
 }
 
+const private = secret.Secrets | secret.Contacts
+
 func newTranscript(pages []segment.Page) *transcript {
-	t := &transcript{pages: make([][]line, len(pages))}
-	detector := secret.Detector{Kinds: secret.Secrets | secret.Contacts}
+	t := &transcript{masked: slices.Clone(pages), pages: make([][]line, len(pages))}
+	detector := secret.Detector{Kinds: private}
 	speakers := map[string]string{}
-	for i, page := range pages {
-		for _, turn := range page.Turns {
+	for i := range t.masked {
+		page := &t.masked[i]
+		page.Title, page.Turns = maskAlone(page.Title), slices.Clone(page.Turns)
+		for j, turn := range page.Turns {
 			name := cmp.Or(turn.Speaker, turn.Role.String())
 			if _, known := speakers[name]; !known {
 				speakers[name] = shownSpeaker(name)
 			}
-			t.pages[i] = append(t.pages[i], line{speakers[name], oneLine(detector.Mask(turn.Text))})
+			page.Turns[j] = ingest.Turn{Speaker: speakers[name], Role: turn.Role, Text: detector.Mask(turn.Text)}
 		}
+		t.pages[i] = linesOf(*page)
 	}
 	return t
 }
 
-// shownSpeaker masks a name with a detector of its own, since a name answers no earlier turn.
+// linesOf puts the subject of a ticket above its turns.
+func linesOf(page segment.Page) (lines []line) {
+	if page.Title != "" {
+		lines = append(lines, line{"Subject", page.Title})
+	}
+	for _, turn := range page.Turns {
+		if turn.Text != "" {
+			lines = append(lines, line{turn.Speaker, oneLine(turn.Text)})
+		}
+	}
+	return lines
+}
+
+// showOnly shows these texts in place of the turns, unless that leaves a page empty.
+func (t *transcript) showOnly(texts [][]string) {
+	for i, page := range t.masked {
+		page.Turns = slices.Clone(page.Turns)
+		for j := range page.Turns {
+			page.Turns[j].Text = texts[i][j]
+		}
+		if lines := linesOf(page); len(lines) > 0 {
+			t.pages[i] = lines
+		}
+	}
+}
+
+// maskAlone masks a name or a title with a detector of its own, since neither answers a turn.
+func maskAlone(s string) string {
+	detector := secret.Detector{Kinds: private}
+	return oneLine(detector.Mask(s))
+}
+
 func shownSpeaker(name string) string {
 	const longest = 48
-	detector := secret.Detector{Kinds: secret.Secrets | secret.Contacts}
-	name = strings.TrimLeft(oneLine(detector.Mask(name)), "# ")
+	name = strings.TrimLeft(maskAlone(name), "# ")
 	return cmp.Or(name[:cutPoint(name, longest)], "?")
 }
 

@@ -102,6 +102,7 @@ func (q *inquiry) nextWindow(open []int) window {
 			}
 			sheet.text = q.transcript.excerpt(page, room)
 		}
+		w.keys = append(w.keys, pageKey(q.job.Pages[page].Number))
 		w.pages, w.sheets, room = append(w.pages, page), append(w.sheets, sheet.text), room-sheet.tokens
 	}
 	return w
