@@ -8,8 +8,8 @@ import (
 	"dogear/internal/text"
 )
 
-// rounds is how often the examples are made. A term is judged by its best use and a phrase by the
-// scores of its terms, and both depend on the weights so far.
+// rounds is how often the examples are made. A phrase is judged by the scores of its terms, which
+// depend on the weights so far.
 const rounds = 2
 
 func builtIn() *bookmarkgen.Weights { return (*bookmarkgen.Weights)(offline.BuiltIn()) }

@@ -29,9 +29,9 @@ type pairSearch struct {
 	phrases []phrase
 }
 
-// chinesePhrases appends the phrases around the best use of a pair or, if that has none, around its next uses.
+// chinesePhrases appends the phrases around the main use of a pair or, if that has none, around its next uses.
 func (c *Conversation) chinesePhrases(dst []phrase, p *page, use *posting, room int) []phrase {
-	s, word := pairSearch{c, p, use, room, dst}, int(use.best)
+	s, word := pairSearch{c, p, use, room, dst}, int(use.word)
 	s.addChinese(word)
 	for tried, at := uint16(0), -1; len(s.phrases) == 0 && tried < min(moreUses, use.uses); tried++ {
 		at += 1 + slices.Index(p.refs[at+1:], p.refs[word])

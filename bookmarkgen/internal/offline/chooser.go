@@ -49,7 +49,7 @@ func (c *Chooser) Concreteness() float64 {
 		for _, keyword := range keywords {
 			var most float64
 			for _, use := range c.postingsOf(keyword) {
-				if c.focused.words[use.best].Shape.Has(text.Digit) || use.cues&cueName != 0 {
+				if c.focused.words[use.word].Shape.Has(text.Digit) || use.cues&cueName != 0 {
 					most = max(most, float64(use.turns)/float64(c.stats[use.term].turns))
 				}
 			}

@@ -98,7 +98,7 @@ const (
 func kindOfCode(word string) int {
 	s := spellingOf(word)
 	switch {
-	case len(word) < 4, strings.HasPrefix(word, "0x") && len(word) <= len("0x80070005"):
+	case len(word) < 4, len(word) < 6 && s.switches > 0, strings.HasPrefix(word, "0x") && len(word) <= len("0x80070005"):
 		return harmless
 	case isDigit(word[0]) && word[len(word)-1] >= utf8.RuneSelf && s.digits < 9: // an amount with its unit: 15000원
 		return harmless

@@ -86,7 +86,7 @@ func (c *counter) add(conversation ingest.Conversation, number int32) {
 func (c *counter) addWindow(p *page, conversation int32) {
 	unspaced := 0
 	for _, use := range p.postings {
-		w := p.words[use.best]
+		w := p.words[use.word]
 		if w.Shape.Has(text.Unspaced) {
 			unspaced++
 		}
@@ -152,6 +152,7 @@ func gather(counters []*counter, conversations int) *Common {
 // The commonness of a term is at most mostCommon, and at most unlisted if Common leaves it out.
 const (
 	unlisted   = 3
+	aSixteenth = 8
 	mostCommon = 12
 )
 

@@ -63,8 +63,8 @@ const noPosting = -1
 // posting is the uses of one term on one page. Function words, fillers and quoted mail have none.
 type posting struct {
 	term text.Term
-	// best is the term's use in the sentence that scores highest, as indexes of words and of sentences.
-	best, sentence uint32
+	// word and sentence are the indexes of its main use: the one in the title, or else the first outside canned replies.
+	word, sentence uint32
 	lastTurn       uint32
 	uses           uint16
 	turns          uint16 // that hold the term

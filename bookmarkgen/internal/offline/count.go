@@ -80,8 +80,8 @@ func (c *Conversation) countSentence(p *page, source string) {
 		}
 		p.refs[i] = stat.posting
 		use := &p.postings[stat.posting]
-		if use.uses > 0 && s.score > p.sentences[use.sentence].score {
-			use.best, use.sentence = i, index
+		if cues&cueTitle != 0 || cues&^use.cues&cueOwn != 0 {
+			use.word, use.sentence = i, index
 		}
 		use.count(p, stat, s.turn)
 		use.cues |= cues
@@ -154,7 +154,7 @@ func (c *Conversation) addPosting(p *page, stat *termStat, word uint32) {
 	// Filling the posting in place is quicker than copying in one made of narrow fields.
 	p.postings = append(p.postings, posting{})
 	use := &p.postings[len(p.postings)-1]
-	use.term, use.best, use.sentence = p.words[word].Term, word, uint32(len(p.sentences)-1)
+	use.term, use.word, use.sentence = p.words[word].Term, word, uint32(len(p.sentences)-1)
 	if stat.seenAt < c.firstSerial {
 		stat.pages, stat.turns, stat.holders, stat.addressed, use.cues = 0, 0, 0, false, cueFirst
 	}

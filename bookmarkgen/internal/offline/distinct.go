@@ -18,6 +18,11 @@ const (
 	// useGain is what a term gains as its uses on the page double, and sharedCost what it loses as
 	// the page's share of them halves.
 	useGain, sharedCost = 100, 60
+	// cannedCost is what a term loses if only canned replies hold it.
+	cannedCost = 200
+	// commonCost is what a term loses as its share of the corpus doubles beyond a sixteenth, unless it
+	// names trouble. Then it gains troubleGain: a desk's commonest problem is still this page's problem.
+	commonCost, troubleGain = 60, 50
 	// heldCost is what a term loses for each other bookmark that names it.
 	heldCost = 70
 	// quantityCost is what a date or an amount loses for each that its bookmark already has.
@@ -85,7 +90,7 @@ func (c *Conversation) scoreTerms(p *page) (highest int32) {
 	for i := range p.postings {
 		use := &p.postings[i]
 		use.score = spent
-		if w := p.words[use.best]; !c.isBarred(w) && (use.cues&cueOwn != 0 || !w.Shape.Has(text.Digit)) {
+		if w := p.words[use.word]; !c.isBarred(w) && (use.cues&cueOwn != 0 || !w.Shape.Has(text.Digit)) {
 			use.score = bounded(c.scoreTerm(p, use))
 		}
 		highest = max(highest, int32(use.score))
@@ -107,7 +112,7 @@ func (c *Chooser) queueTerms(p *page) queue {
 			most = max(most, use.worth)
 		}
 	}
-	c.raiseFact(p, most-Unit/2)
+	c.raiseFact(p, most)
 	terms := queue(c.queued.room(len(p.postings)))
 	for i := range p.postings {
 		if worth := p.postings[i].worth; worth != spent {
@@ -128,12 +133,20 @@ func (p *page) hasOwn() bool {
 
 // firstWorth is what naming a term would add to an empty bookmark.
 func (c *Chooser) firstWorth(p *page, use *posting) int16 {
-	stat, w, worth := &c.stats[use.term], p.words[use.best], int32(use.score)
+	stat, w, worth := &c.stats[use.term], p.words[use.word], int32(use.score)
 	if use.uses > 1 || stat.turns > 1 {
 		worth += int32(useGain*text.Log2(uint32(use.uses))-sharedCost*(text.Log2(uint32(stat.turns))-text.Log2(uint32(use.turns)))) / 256
 	}
 	if w.Rarity == text.MaxRarity && !w.Shape.Has(text.Unspaced) {
 		worth -= lengthCost * int32(w.Size/4)
+	}
+	if use.cues&cueOwn == 0 {
+		worth -= cannedCost
+	}
+	if stat.kind&trouble == 0 {
+		worth -= commonCost * max(int32(stat.commonness)-aSixteenth, 0)
+	} else {
+		worth += troubleGain
 	}
 	return bounded(worth)
 }
@@ -141,7 +154,7 @@ func (c *Chooser) firstWorth(p *page, use *posting) int16 {
 // worth is what naming a term would still add, given the keywords so far.
 func (c *Chooser) worth(p *page, use *posting) int32 {
 	worth := int32(use.worth) - heldCost*int32(c.stats[use.term].holders)
-	if isQuantity(p.words[use.best]) {
+	if isQuantity(p.words[use.word]) {
 		worth -= quantityCost * p.quantities
 	}
 	return worth
@@ -186,7 +199,7 @@ func (c *Chooser) nextTerm(p *page, terms *queue) *posting {
 // takePhrase offers the phrases around a term to the ledger, best first, until one is admitted.
 func (c *Chooser) takePhrase(page int, use *posting) bool {
 	p, room := &c.pages[page], c.ledger.Room(page)-1
-	if p.words[use.best].IsPair() {
+	if p.words[use.word].IsPair() {
 		c.phrases = c.chinesePhrases(c.phrases[:0], p, use, room)
 	} else {
 		c.phrases = c.scoredPhrases(c.phrases[:0], p, use, room)
@@ -212,7 +225,7 @@ func (c *Chooser) scoredPhrases(dst []phrase, p *page, use *posting, room int) [
 	dst = slices.DeleteFunc(c.phrasesAround(dst, p, use), func(ph phrase) bool { return ph.last-ph.first >= room })
 	var members [MaxWords - 1]member
 	for i := range dst {
-		for _, m := range dst[i].members(members[:0], int(use.best)) {
+		for _, m := range dst[i].members(members[:0], int(use.word)) {
 			dst[i].score += c.scoreMember(p, &p.sentences[use.sentence], m)
 			if p.refs[m.word] == noPosting {
 				dst[i].score -= functionCost

@@ -48,7 +48,7 @@ func (t *Teacher) Teach(page int, keywords []string) {
 		holder := slices.IndexFunc(terms, func(keyword []text.Term) bool { return slices.Contains(keyword, use.term) })
 		t.addTerm(p, use)
 		t.emit(holder >= 0, holder)
-		if holder >= 0 && !p.words[use.best].IsPair() {
+		if holder >= 0 && !p.words[use.word].IsPair() {
 			t.teachPhrases(p, use, terms[holder])
 		}
 	}
@@ -105,23 +105,23 @@ func (t *Teacher) addTerm(p *page, use *posting) {
 	s := &p.sentences[use.sentence]
 	t.addValues(0, s.features[:], 1)
 	t.addValues(firstOfTerm, values[:], 1)
-	t.addWord(p.words[use.best], asItself, 1)
-	if use.best > s.start {
-		t.addWord(p.words[use.best-1], asBefore, 1)
+	t.addWord(p.words[use.word], asItself, 1)
+	if use.word > s.start {
+		t.addWord(p.words[use.word-1], asBefore, 1)
 	}
-	if use.best+1 < s.end {
-		t.addWord(p.words[use.best+1], asAfter, 1)
+	if use.word+1 < s.end {
+		t.addWord(p.words[use.word+1], asAfter, 1)
 	}
 	// A long sentence is taught by the words nearest to the term, or its cost would be the square of its length.
 	const nearest = 24
-	for _, w := range p.words[max(int(s.start), int(use.best)-nearest):min(s.end, use.best+nearest)] {
+	for _, w := range p.words[max(int(s.start), int(use.word)-nearest):min(s.end, use.word+nearest)] {
 		t.addWord(w, asContext, 1/float32(contextShare(int(s.end-s.start))))
 	}
 }
 
 // addPhrase adds the features that scoreMember sums for each member.
 func (t *Teacher) addPhrase(p *page, use *posting, s span, share float32) {
-	for _, m := range s.members(nil, int(use.best)) {
+	for _, m := range s.members(nil, int(use.word)) {
 		var values [memberFamilies]uint8
 		t.memberFeatures(p, &p.sentences[use.sentence], m, &values)
 		t.addValues(firstOfMember, values[:], share)

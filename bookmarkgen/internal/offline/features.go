@@ -124,9 +124,9 @@ func lastMark(sentence string) uint8 {
 	return 0
 }
 
-// termFeatures describes a term on a page, and its best use there.
+// termFeatures describes a term on a page, and its main use there.
 func (c *Conversation) termFeatures(p *page, use *posting, f *[termFamilies]uint8) {
-	stat, s, w := &c.stats[use.term], &p.sentences[use.sentence], p.words[use.best]
+	stat, s, w := &c.stats[use.term], &p.sentences[use.sentence], p.words[use.word]
 	source, once := p.textOf(int(s.turn)), bit(use.turns == 1)
 	script := scriptOf(w, source)
 	lists := bit(w.Shape.Has(text.Light)) | bit(w.Shape.Has(text.Modifier))<<1 | bit(w.Shape.Has(text.Notable))<<2 | bit(w.Shape.Has(text.Temporal))<<3
@@ -140,7 +140,7 @@ func (c *Conversation) termFeatures(p *page, use *posting, f *[termFamilies]uint
 	f[7] = (uint8(4*int(use.turns)/int(stat.turns))*2+bit(use.cues&cueFirst != 0))*2 + once
 	f[8] = (min(w.Size/2, 10)*2+bit(w.Rarity == text.MaxRarity))*scripts + script
 	f[9] = markClasses[byteAt(source, int(w.Start)-1)]*marks + markClasses[byteAt(source, w.End())]
-	f[10] = p.classBeside(s, int(use.best), -1)*classes + p.classBeside(s, int(use.best), +1)
+	f[10] = p.classBeside(s, int(use.word), -1)*classes + p.classBeside(s, int(use.word), +1)
 	f[11] = uint8(stat.kind)*roles + s.role()
 }
 
@@ -150,11 +150,11 @@ func (c *Conversation) scoreTerm(p *page, use *posting) int32 {
 	c.termFeatures(p, use, &features)
 	s := &p.sentences[use.sentence]
 	score := s.score + c.model.sum(firstOfTerm, features[:]) + int32(c.stats[use.term].weights[asItself])
-	if use.best > s.start {
-		score += c.weightOf(p.words[use.best-1], asBefore)
+	if use.word > s.start {
+		score += c.weightOf(p.words[use.word-1], asBefore)
 	}
-	if use.best+1 < s.end {
-		score += c.weightOf(p.words[use.best+1], asAfter)
+	if use.word+1 < s.end {
+		score += c.weightOf(p.words[use.word+1], asAfter)
 	}
 	return score
 }

@@ -15,9 +15,9 @@ type phrase struct {
 	score int32
 }
 
-// reach gives the widest span from which the phrases around a term's best use may take words.
+// reach gives the widest span from which the phrases around a term's main use may take words.
 func (p *page) reach(use *posting) span {
-	s, word := &p.sentences[use.sentence], int(use.best)
+	s, word := &p.sentences[use.sentence], int(use.word)
 	source, widest := p.textOf(int(s.turn)), span{word, word}
 	for widest.first > max(word-MaxWords+1, int(s.start)) && p.joins(source, widest.first, widest.first-1) {
 		widest.first--
@@ -44,9 +44,9 @@ func (p *page) joins(source string, edge, next int) bool {
 	return false
 }
 
-// phrasesAround appends the runs of up to three words that hold a term's best use.
+// phrasesAround appends the runs of up to three words that hold a term's main use.
 func (c *Conversation) phrasesAround(dst []phrase, p *page, use *posting) []phrase {
-	word, widest := int(use.best), p.reach(use)
+	word, widest := int(use.word), p.reach(use)
 	for first := word; first >= widest.first; first-- {
 		for last := word; last <= widest.last && last-first < MaxWords; last++ {
 			if c.isPhrase(p, span{first, last}) {
