@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"dogear/bookmarkgen/internal/offline"
 	"dogear/internal/text"
 	"dogear/segment"
 )
@@ -43,7 +42,8 @@ func Topical(keywords []string) []string {
 func (g *ledger) notePositions() {
 	const leastRoom = 3 // for a keyword of its own
 	pages := g.job.Pages
-	for i, previous := range offline.Predecessors(pages) {
+	for i := range pages {
+		previous := g.conversation.Previous(i)
 		if previous < 0 || g.job.Keeps(i) {
 			continue
 		}

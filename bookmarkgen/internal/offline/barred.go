@@ -29,7 +29,12 @@ func (c *Conversation) clearBarred() {
 	for term := range c.barred.terms {
 		c.stats[term].barred = false
 	}
-	c.barred.terms, c.barred.speakers = nil, c.barred.speakers[:0]
+	const worthClearing = 64
+	if len(c.barred.terms) > worthClearing {
+		c.barred.terms = nil
+	}
+	clear(c.barred.terms)
+	c.barred.speakers = c.barred.speakers[:0]
 }
 
 func (c *Conversation) setBar(term text.Term, b bar) {

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
@@ -8,8 +9,11 @@ import (
 )
 
 // sentenceSize gives the bytes of the first sentence of s, with the mark that ends it.
-func sentenceSize(s string) int {
-	for i := range len(s) {
+func sentenceSize(s string) int { return cmp.Or(endOfSentence(s, len(s)), len(s)) }
+
+// endOfSentence gives the end of the first mark in s[:limit] that ends a sentence, or 0.
+func endOfSentence(s string, limit int) int {
+	for i := range limit {
 		if !mayEndSentence[s[i]] {
 			continue
 		}
@@ -26,7 +30,7 @@ func sentenceSize(s string) int {
 			}
 		}
 	}
-	return len(s)
+	return 0
 }
 
 var mayEndSentence = [256]bool{'\n': true, '.': true, '!': true, '?': true, 0xE3: true, 0xEF: true}

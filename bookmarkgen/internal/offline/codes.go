@@ -129,6 +129,12 @@ func (c *Conversation) HasBareCode(page int, keyword string, words []text.Word) 
 	return false
 }
 
+// isBareCode is HasBareCode for one word of the page, which lies in source.
+func (p *page) isBareCode(w text.Word, source string) bool {
+	kind := kindOfCode(source[w.Start:w.End()])
+	return kind != harmless && !p.explains(w.Term, kind)
+}
+
 func (p *page) explains(term text.Term, kind int) bool {
 	for i := range p.words {
 		if w := &p.words[i]; w.Term == term && w.HasTerm() && isExplained(p.words, i, kind, func(word int) string { return p.textOf(p.turnOf(word)) }) {

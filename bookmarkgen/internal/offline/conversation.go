@@ -16,7 +16,8 @@ type Conversation struct {
 	common *Common
 	model  *Model
 
-	pages []page
+	pages    []page
+	previous []int
 	// stats is indexed by term. It is never cleared: its entries are stamped with serials.
 	stats []termStat
 	// lookedUp is how many of them have their weights.
@@ -98,20 +99,27 @@ func (c *Conversation) Read(pages []segment.Page, verbatim bool) {
 	clear(c.pages)
 	c.pages = c.pages[:0]
 	c.store.reset()
-	for i, previous := range Predecessors(pages) {
-		c.pages = append(c.pages, page{Page: &pages[i], opens: previous < 0})
+	c.previous = appendPredecessors(c.previous[:0], pages)
+	for i := range pages {
+		c.pages = append(c.pages, page{Page: &pages[i], opens: c.previous[i] < 0})
 		c.readPage(&c.pages[i])
 	}
 }
 
-// Predecessors gives, for each page, the index of the last earlier page of its ticket, or -1.
-func Predecessors(pages []segment.Page) []int {
-	previous, latest := make([]int, len(pages)), map[string]int{}
+// Previous gives the index of the last earlier page of a page's ticket, or -1.
+func (c *Conversation) Previous(page int) int { return c.previous[page] }
+
+func appendPredecessors(dst []int, pages []segment.Page) []int {
+	left := map[string]int{} // for a ticket that another has followed, the number of pages up to its latest
 	for i := range pages {
-		id := pages[i].SourceID
-		previous[i], latest[id] = latest[id]-1, i+1
+		if id := pages[i].SourceID; i > 0 && id != pages[i-1].SourceID {
+			left[pages[i-1].SourceID] = i
+			dst = append(dst, left[id]-1)
+		} else {
+			dst = append(dst, i-1)
+		}
 	}
-	return previous
+	return dst
 }
 
 func (c *Conversation) readPage(p *page) {

@@ -15,7 +15,9 @@ type sentence struct {
 	// score is what the sentence adds to each of its words.
 	score    int32
 	features [sentenceFamilies]uint8
-	stated   int8
+	canned   bool
+	// stated is its statedness.
+	stated int8
 }
 
 // cue is a set of facts about the uses of a term on a page.
@@ -39,16 +41,37 @@ func (c *Conversation) countText(p *page, turn, offset, limit int) {
 	source := p.textOf(turn)
 	start, end := p.turnBounds(turn)
 	start += wordsBefore(p.words[start:end], offset)
-	for start < end && int(p.words[start].Start) < limit {
-		stop := offset + sentenceSize(source[offset:limit])
-		if size := wordsBefore(p.words[start:end], stop); size > 0 {
-			p.sentences = append(p.sentences, sentence{start: uint32(start), end: uint32(start + size), turn: uint32(turn)})
-			c.scoreSentence(p, &p.sentences[len(p.sentences)-1], source[offset:stop])
-			c.countSentence(p, source)
-			start += size
-		}
-		offset = stop
+	if limit < len(source) {
+		end = start + wordsBefore(p.words[start:end], limit)
 	}
+	for start < end {
+		size, from, to := firstSentence(p.words[start:end], source[:limit], offset)
+		p.sentences = append(p.sentences, sentence{start: uint32(start), end: uint32(start + size), turn: uint32(turn)})
+		s := &p.sentences[len(p.sentences)-1]
+		s.canned = c.common.IsCanned(source[from:to])
+		c.scoreSentence(p, s, source[from:to], c.countSentence(p, s, source))
+		start, offset = start+size, to
+	}
+}
+
+// firstSentence gives the number of words in the first sentence from source[offset:] that has any,
+// and its bytes. It finds the bounds that sentencesOf would, but reads only between the words.
+func firstSentence(words []text.Word, source string, offset int) (size, from, to int) {
+	for from = offset; ; from += size {
+		if size = endOfSentence(source[from:], int(words[0].Start)-from); size == 0 {
+			break
+		}
+	}
+	for size = 1; size < len(words); size++ {
+		if words[size].Shape.Has(text.Opening) {
+			gap := words[size-1].End()
+			if end := endOfSentence(source[gap:], int(words[size].Start)-gap); end > 0 {
+				return size, from, gap + end
+			}
+		}
+	}
+	gap := min(words[size-1].End(), len(source))
+	return size, from, gap + sentenceSize(source[gap:])
 }
 
 // wordsBefore counts the words that begin before this byte.
@@ -61,37 +84,41 @@ func wordsBefore(words []text.Word, offset int) int {
 	return len(words)
 }
 
-// countSentence counts the page's latest sentence.
-func (c *Conversation) countSentence(p *page, source string) {
-	index := uint32(len(p.sentences) - 1)
-	s := &p.sentences[index]
+// wordSums is what the words of a sentence have between them.
+type wordSums struct {
+	all, ofSubstance text.Shape
+	kinds            kind
+	// substantial counts the words that may be keywords.
+	substantial, commonness int
+	context                 int32
+}
+
+// countSentence adds the words of the page's latest sentence to its postings.
+func (c *Conversation) countSentence(p *page, s *sentence, source string) (sums wordSums) {
 	cues := s.cues(p)
 	for i := s.start; i < s.end; i++ {
 		w := &p.words[i]
-		if w.Shape.Has(skipped) || w.IsPair() && w.IsSingle() || isMarkup(source, w) {
+		stat := &c.stats[w.Term]
+		if sums.all |= w.Shape; w.HasTerm() {
+			sums.kinds, sums.context = sums.kinds|stat.kind, sums.context+int32(stat.weights[asContext])
+		}
+		if w.Shape.Has(skipped) {
 			continue
 		}
-		stat := &c.stats[w.Term]
-		if stat.kind == vague && int(w.Size) <= len("een") && !c.verbatim {
+		sums.ofSubstance, sums.substantial, sums.commonness = sums.ofSubstance|w.Shape, sums.substantial+1, sums.commonness+int(stat.commonness)
+		if w.IsPair() && w.IsSingle() || isMarkup(source, w) || stat.kind == vague && int(w.Size) <= len("een") && !c.verbatim {
 			continue
 		}
 		if stat.seenAt != c.serial {
 			c.addPosting(p, stat, i)
 		}
 		p.refs[i] = stat.posting
-		use := &p.postings[stat.posting]
-		if cues&cueTitle != 0 || cues&^use.cues&cueOwn != 0 {
-			use.word, use.sentence = i, index
-		}
-		use.count(p, stat, s.turn)
-		use.cues |= cues
-		if w.Shape&(text.Capital|text.Opening) == text.Capital {
-			use.cues |= cueName
-		}
+		p.postings[stat.posting].count(p, stat, i, cues)
 		if w.Shape.Has(text.Capital) || w.Rarity == text.MaxRarity && !w.Shape.Has(text.Unspaced) {
 			stat.addressed = stat.addressed || isAddress(source, p.words[s.start:i+1], i+1 == s.end)
 		}
 	}
+	return sums
 }
 
 // cues gives what holds for every use of a word in the sentence.
@@ -101,7 +128,7 @@ func (s *sentence) cues(p *page) cue {
 		return cueTitle | cueOwn
 	case p.Turns[turn].Role == ingest.User:
 		return cueUser | cueOwn
-	case s.isCanned():
+	case s.canned:
 		return cueOther
 	}
 	return cueOther | cueOwn
@@ -161,8 +188,14 @@ func (c *Conversation) addPosting(p *page, stat *termStat, word uint32) {
 	stat.seenAt, stat.posting, stat.pages = c.serial, int32(len(p.postings)-1), oneMore(stat.pages)
 }
 
-// count adds one use of the term.
-func (use *posting) count(p *page, stat *termStat, turn uint32) {
+// count adds one use of the term, in the page's latest sentence.
+func (use *posting) count(p *page, stat *termStat, word uint32, cues cue) {
+	latest := len(p.sentences) - 1
+	turn := p.sentences[latest].turn
+	if cues&^use.cues&(cueOwn|cueTitle) != 0 {
+		use.word, use.sentence = word, uint32(latest)
+	}
+	use.cues |= cues | cue(bit(p.words[word].Shape&(text.Capital|text.Opening) == text.Capital))*cueName
 	again := use.uses > 0
 	use.uses = oneMore(use.uses)
 	if again && use.lastTurn == turn {

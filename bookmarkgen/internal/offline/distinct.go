@@ -11,7 +11,7 @@ import (
 // These say what tells a page from the others, and what is worth its tokens.
 const (
 	// leastScore is the lowest score worth a keyword on a page that has much better ones.
-	leastScore = -300
+	leastScore = -200
 	// leastOfOwn is the score that some term must reach for a later page of a ticket to name
 	// anything. In a polite sentence it must reach politeCost more.
 	leastOfOwn, politeCost = -50, 200
@@ -220,19 +220,37 @@ func (c *Chooser) takePhrase(page int, use *posting) bool {
 	return false
 }
 
-// scoredPhrases gives the phrases around a term that have at most room words.
+// scoredPhrases gives the phrases around a term that have a hope of fitting room tokens.
 func (c *Chooser) scoredPhrases(dst []phrase, p *page, use *posting, room int) []phrase {
-	dst = slices.DeleteFunc(c.phrasesAround(dst, p, use), func(ph phrase) bool { return ph.last-ph.first >= room })
+	s, seed := &p.sentences[use.sentence], int(use.word)
+	if w := p.words[seed]; leastTokens(w) > room || w.Shape.Has(text.Digit) && p.isBareCode(w, p.textOf(int(s.turn))) {
+		use.score = spent
+		return dst
+	}
 	var members [MaxWords - 1]member
-	for i := range dst {
-		for _, m := range dst[i].members(members[:0], int(use.word)) {
-			dst[i].score += c.scoreMember(p, &p.sentences[use.sentence], m)
-			if p.refs[m.word] == noPosting {
-				dst[i].score -= functionCost
-			}
+	for at := range c.phrasesAround(p, use) {
+		ph, tokens := phrase{span: at}, 0
+		for _, w := range p.words[at.first : at.last+1] {
+			tokens += leastTokens(w)
 		}
+		if tokens > room {
+			continue
+		}
+		for _, m := range at.members(members[:0], seed) {
+			ph.score += c.scoreMember(p, s, m) - functionCost*int32(bit(p.refs[m.word] == noPosting))
+		}
+		dst = append(dst, ph)
 	}
 	return dst
+}
+
+// leastTokens saves most words that cannot fit from being counted exactly.
+func leastTokens(w text.Word) int {
+	const longestToken = 10 // bytes, but for a few
+	if w.Rarity < text.MaxRarity || w.Shape.Has(text.Unspaced) {
+		return 1
+	}
+	return 2 + int(w.Size)/longestToken
 }
 
 // spend takes a keyword's terms out of its page's choice, and lowers their worth on the others.

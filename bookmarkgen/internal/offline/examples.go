@@ -64,17 +64,17 @@ func (t *Teacher) termsOf(keyword string) (terms []text.Term) {
 }
 
 func (t *Teacher) teachPhrases(p *page, use *posting, keyword []text.Term) {
-	phrases := t.phrasesAround(nil, p, use)
+	phrases := slices.Collect(t.phrasesAround(p, use))
 	best, most := span{}, 0
 	for _, ph := range phrases {
-		if n := p.sharedWords(ph.span, keyword); n > most {
-			best, most = ph.span, n
+		if n := p.sharedWords(ph, keyword); n > most {
+			best, most = ph, n
 		}
 	}
 	for _, ph := range phrases {
-		if most > 0 && p.sharedWords(ph.span, keyword) < most {
+		if most > 0 && p.sharedWords(ph, keyword) < most {
 			t.addPhrase(p, use, best, +1)
-			t.addPhrase(p, use, ph.span, -1)
+			t.addPhrase(p, use, ph, -1)
 			t.emit(true, -1)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 func statedness(s *sentence, sums wordSums, mark uint8) int8 {
 	const shortest, longest = 4, 18 // words
 	size := s.end - s.start
-	if mark > fullStop || size < shortest || size > longest || s.isCanned() || s.role() >= uint8(ingest.Tool) {
+	if mark > fullStop || size < shortest || size > longest || s.canned || s.role() >= uint8(ingest.Tool) {
 		return 0
 	}
 	return int8(1 + 2*bit(sums.ofSubstance.Has(text.Notable)) + bit(sums.all.Has(text.Notable)) + bit(sums.all.Has(text.Personal)) +

@@ -49,62 +49,32 @@ const (
 )
 
 func (s *sentence) role() uint8     { return s.features[0] % roles }
-func (s *sentence) isCanned() bool  { return s.features[0] >= roles }
 func (s *sentence) isNotable() bool { return s.features[6]&1 != 0 }
 
 func (s *sentence) isPolite() bool { return kind(s.features[7]/roles)&(courtesy|trouble) == courtesy }
-
-// wordSums is what the words of a sentence have between them.
-type wordSums struct {
-	all, ofSubstance text.Shape
-	// substantial counts the words that may be keywords.
-	substantial, commonness int
-	kinds                   kind
-	context                 int32
-}
-
-func (c *Conversation) sumWords(words []text.Word) (s wordSums) {
-	for i := range words {
-		w := &words[i]
-		stat := &c.stats[w.Term]
-		s.all |= w.Shape
-		if w.HasTerm() {
-			s.kinds |= stat.kind
-			s.context += int32(stat.weights[asContext])
-		}
-		if !w.Shape.Has(skipped) {
-			s.ofSubstance |= w.Shape
-			s.substantial++
-			s.commonness += int(stat.commonness)
-		}
-	}
-	return s
-}
 
 // contextShare divides the weights that the words of a sentence have as context.
 func contextShare(words int) int32 { return int32(words/4 + 2) }
 
 // scoreSentence sets the features and the score of a sentence that has this text.
-func (c *Conversation) scoreSentence(p *page, s *sentence, said string) {
+func (c *Conversation) scoreSentence(p *page, s *sentence, said string, sums wordSums) {
 	turn, size := int(s.turn), int(s.end-s.start)
 	role, place := roleOfTitle, uint8(0)
 	if !p.isTitle(turn) {
 		role, place = uint8(p.Turns[turn].Role), min(doublings(turn), 4)+5*bit(!p.opens)
 	}
-	sums := c.sumWords(p.words[s.start:s.end])
 	kinds := bit(sums.all.Has(text.Personal)) | bit(sums.all.Has(text.Temporal))<<1 | bit(sums.ofSubstance.Has(text.Digit))<<2 | bit(sums.all.Has(text.Unspaced))<<3
-	s.features = [...]uint8{
-		bit(c.common.IsCanned(said))*roles + role,
-		place*roles + role,
-		min(doublings(size), 6)*4 + lastMark(said),
-		min(doublings(len(p.textOf(turn))/32), 5)*roles + role,
-		kinds,
-		uint8(sums.commonness/max(sums.substantial, 1)/2)*roles + role,
-		role*2 + bit(sums.ofSubstance.Has(text.Notable)),
-		uint8(sums.kinds&(trouble|courtesy|thing))*roles + role,
-		(min(doublings(int(p.said[role])/2), 6)*2+bit(p.opens))*roles + role,
-	}
-	s.stated = statedness(s, sums, lastMark(said))
+	f, mark := &s.features, lastMark(said)
+	f[0] = bit(s.canned)*roles + role
+	f[1] = place*roles + role
+	f[2] = min(doublings(size), 6)*4 + mark
+	f[3] = min(doublings(len(p.textOf(turn))/32), 5)*roles + role
+	f[4] = kinds
+	f[5] = uint8(sums.commonness/max(sums.substantial, 1)/2)*roles + role
+	f[6] = role*2 + bit(sums.ofSubstance.Has(text.Notable))
+	f[7] = uint8(sums.kinds&(trouble|courtesy|thing))*roles + role
+	f[8] = (min(doublings(int(p.said[role])/2), 6)*2+bit(p.opens))*roles + role
+	s.stated = statedness(s, sums, mark)
 	p.said[role] = uint16(min(int(p.said[role])+sums.substantial, 1000))
 	s.score = c.model.sum(0, s.features[:]) + sums.context/contextShare(size)
 }

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"iter"
 	"unicode/utf8"
 
 	"dogear/internal/text"
@@ -16,9 +17,9 @@ type phrase struct {
 }
 
 // reach gives the widest span from which the phrases around a term's main use may take words.
-func (p *page) reach(use *posting) span {
+func (p *page) reach(use *posting, source string) span {
 	s, word := &p.sentences[use.sentence], int(use.word)
-	source, widest := p.textOf(int(s.turn)), span{word, word}
+	widest := span{word, word}
 	for widest.first > max(word-MaxWords+1, int(s.start)) && p.joins(source, widest.first, widest.first-1) {
 		widest.first--
 	}
@@ -44,39 +45,42 @@ func (p *page) joins(source string, edge, next int) bool {
 	return false
 }
 
-// phrasesAround appends the runs of up to three words that hold a term's main use.
-func (c *Conversation) phrasesAround(dst []phrase, p *page, use *posting) []phrase {
-	word, widest := int(use.word), p.reach(use)
-	for first := word; first >= widest.first; first-- {
-		for last := word; last <= widest.last && last-first < MaxWords; last++ {
-			if c.isPhrase(p, span{first, last}) {
-				dst = append(dst, phrase{span: span{first, last}})
+// phrasesAround yields the runs of up to three words that hold a term's main use. None says a word
+// twice or has a loose end.
+func (c *Conversation) phrasesAround(p *page, use *posting) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		source := p.textOf(int(p.sentences[use.sentence].turn))
+		word, widest := int(use.word), p.reach(use, source)
+		for first := word; first >= widest.first; first-- {
+			if p.refs[first] == noPosting && c.kindOf(p.words[first]) != trouble {
+				continue
+			}
+			for last := word; last <= widest.last && last-first < MaxWords; last++ {
+				if c.mayClose(p, span{first, last}, source) && !yield(span{first, last}) {
+					return
+				}
 			}
 		}
 	}
-	return dst
 }
 
-// isPhrase is false of a span that says a word twice, and of one with a loose end.
-func (c *Conversation) isPhrase(p *page, s span) bool {
-	if s.first == s.last {
+// mayClose judges the last word of a span. Some function words and fillers finish a phrase well:
+// "locked out", "werkt niet", "와이파이 안떠요".
+func (c *Conversation) mayClose(p *page, s span, source string) bool {
+	w := p.words[s.last]
+	switch {
+	case s.first == s.last:
 		return p.standsAlone(s.first)
-	}
-	first, last := p.words[s.first], p.words[s.last]
-	opens := p.refs[s.first] != noPosting || c.kindOf(first) == trouble
-	return first.Term != last.Term && opens && (p.refs[s.last] != noPosting || c.mayClose(p, s.last))
-}
-
-// mayClose is true of the function words and fillers that finish "locked out", "werkt niet" and "와이파이 안떠요".
-func (c *Conversation) mayClose(p *page, word int) bool {
-	w := p.words[word]
-	switch spelled := p.textOf(p.turnOf(word))[w.Start:w.End()]; spelled {
-	case "out", "off", "up", "down":
+	case w.Term == p.words[s.first].Term:
+		return false
+	case p.refs[s.last] != noPosting:
 		return true
-	default:
-		first, _ := utf8.DecodeRuneInString(spelled)
-		return c.kindOf(w) == trouble && !w.Shape.Has(text.Function) || first >= '가' && first <= '힣' && !w.Shape.Has(text.Foreign) && c.kindOf(w) == 0
 	}
+	spelled := source[w.Start:w.End()]
+	if first, _ := utf8.DecodeRuneInString(spelled); '가' <= first && first <= '힣' {
+		return !w.Shape.Has(text.Foreign) && c.kindOf(w)&^trouble == 0
+	}
+	return spelled == "out" || spelled == "off" || spelled == "up" || spelled == "down" || c.kindOf(w) == trouble && !w.Shape.Has(text.Function)
 }
 
 // members appends the words that a phrase has beside the one from which it grew.
