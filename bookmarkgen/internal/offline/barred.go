@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"slices"
 	"strings"
 
 	"dogear/internal/secret"
@@ -15,7 +14,7 @@ const private = secret.Secrets | secret.Contacts
 type barred struct {
 	terms map[text.Term]bar
 	// speakers holds some of the names already noted.
-	speakers []string
+	speakers [64]string
 }
 
 type bar struct {
@@ -34,7 +33,7 @@ func (c *Conversation) clearBarred() {
 		c.barred.terms = nil
 	}
 	clear(c.barred.terms)
-	c.barred.speakers = c.barred.speakers[:0]
+	clear(c.barred.speakers[:])
 }
 
 func (c *Conversation) setBar(term text.Term, b bar) {
@@ -75,14 +74,14 @@ func (c *Conversation) IsSecret(term text.Term, pages int) bool {
 }
 
 func (c *Conversation) noteSpeaker(name string) {
-	const remembered = 16
-	if name == "" || slices.Contains(c.barred.speakers, name) {
+	if name == "" {
 		return
 	}
-	if len(c.barred.speakers) == remembered {
-		c.barred.speakers = c.barred.speakers[:0]
+	noted := &c.barred.speakers[(7*len(name)+int(name[0])+3*int(name[len(name)-1]))%len(c.barred.speakers)]
+	if *noted == name {
+		return
 	}
-	if c.barred.speakers = append(c.barred.speakers, name); isRoleName(name) {
+	if *noted = name; isRoleName(name) {
 		return
 	}
 	c.scratch = c.Scan(c.scratch[:0], name)
