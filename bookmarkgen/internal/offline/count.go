@@ -2,135 +2,210 @@ package offline
 
 import (
 	"math"
+	"strings"
 
+	"dogear/ingest"
 	"dogear/internal/text"
 )
 
-// cue is a set of signs, from the surroundings of a term, that it is worth remembering.
+// sentence is a run of words of one turn.
+type sentence struct {
+	start, end uint32 // indexes of words
+	turn       uint32
+	// score is what the sentence adds to each of its words.
+	score    int32
+	features [sentenceFamilies]uint8
+	canned   bool
+	// stated is its statedness.
+	stated int8
+}
+
+// cue is a set of facts about the uses of a term on a page.
 type cue uint8
 
 const (
-	cueNoun   cue = 1 << iota // after "the" or "my"
-	cueName                   // capitalised in mid-sentence
-	cueEcho                   // taken up by another speaker
-	cueFirst                  // no earlier page holds it
-	cueCode                   // it looks like an order or ticket number
-	cueSprawl                 // a link, a path or a hash, which would take the room of several keywords
+	cueUser  cue = 1 << iota // used by the user
+	cueOther                 // used by someone else
+	cueEcho                  // taken up by another speaker
+	cueTitle                 // in the ticket's title
+	cueName                  // capitalised in mid-sentence
+	cueFirst                 // no earlier page holds it
+	cueOwn                   // used outside canned replies
 )
 
-// cuesOfForm tells codes such as "48213" and "LS-223" from "2024", "26th" and "12:30".
-func cuesOfForm(w *text.Word) cue {
-	const minCode, maxCode = 5, 16 // bytes
+// skipped is the words that get no posting.
+const skipped = text.Function | text.Filler | text.Foreign
+
+// countText counts a turn's bytes from offset up to limit, sentence by sentence.
+func (c *Conversation) countText(p *page, turn, offset, limit int) {
+	source := p.textOf(turn)
+	start, end := p.turnBounds(turn)
+	start += wordsBefore(p.words[start:end], offset)
+	if limit < len(source) {
+		end = start + wordsBefore(p.words[start:end], limit)
+	}
+	for start < end {
+		size, from, to := firstSentence(p.words[start:end], source[:limit], offset)
+		p.sentences = append(p.sentences, sentence{start: uint32(start), end: uint32(start + size), turn: uint32(turn)})
+		s := &p.sentences[len(p.sentences)-1]
+		s.canned = c.common.IsCanned(source[from:to])
+		c.scoreSentence(p, s, source[from:to], c.countSentence(p, s, source))
+		start, offset = start+size, to
+	}
+}
+
+// firstSentence gives the number of words in the first sentence from source[offset:] that has any,
+// and its bytes. It finds the bounds that sentencesOf would, but reads only between the words.
+func firstSentence(words []text.Word, source string, offset int) (size, from, to int) {
+	for from = offset; ; from += size {
+		if size = endOfSentence(source[from:], int(words[0].Start)-from); size == 0 {
+			break
+		}
+	}
+	for size = 1; size < len(words); size++ {
+		if words[size].Shape.Has(text.Opening) {
+			gap := words[size-1].End()
+			if end := endOfSentence(source[gap:], int(words[size].Start)-gap); end > 0 {
+				return size, from, gap + end
+			}
+		}
+	}
+	gap := min(words[size-1].End(), len(source))
+	return size, from, gap + sentenceSize(source[gap:])
+}
+
+// wordsBefore counts the words that begin before this byte.
+func wordsBefore(words []text.Word, offset int) int {
+	for i := range words {
+		if int(words[i].Start) >= offset {
+			return i
+		}
+	}
+	return len(words)
+}
+
+// wordSums is what the words of a sentence have between them.
+type wordSums struct {
+	all, ofSubstance text.Shape
+	kinds            kind
+	// substantial counts the words that may be keywords.
+	substantial, commonness int
+	context                 int32
+}
+
+// countSentence adds the words of the page's latest sentence to its postings.
+func (c *Conversation) countSentence(p *page, s *sentence, source string) (sums wordSums) {
+	cues := s.cues(p)
+	for i := s.start; i < s.end; i++ {
+		w := &p.words[i]
+		stat := &c.stats[w.Term]
+		if sums.all |= w.Shape; w.HasTerm() {
+			sums.kinds, sums.context = sums.kinds|stat.kind, sums.context+int32(stat.weights[asContext])
+		}
+		if w.Shape.Has(skipped) {
+			continue
+		}
+		sums.ofSubstance, sums.substantial, sums.commonness = sums.ofSubstance|w.Shape, sums.substantial+1, sums.commonness+int(stat.commonness)
+		if w.IsPair() && w.IsSingle() || isMarkup(source, w) || stat.kind == vague && int(w.Size) <= len("een") && !c.verbatim {
+			continue
+		}
+		if stat.seenAt != c.serial {
+			c.addPosting(p, stat, i)
+		}
+		p.refs[i] = stat.posting
+		p.postings[stat.posting].count(p, stat, i, cues)
+		if w.Shape.Has(text.Capital) || w.Rarity == text.MaxRarity && !w.Shape.Has(text.Unspaced) {
+			stat.addressed = stat.addressed || isAddress(source, p.words[s.start:i+1], i+1 == s.end)
+		}
+	}
+	return sums
+}
+
+// cues gives what holds for every use of a word in the sentence.
+func (s *sentence) cues(p *page) cue {
+	switch turn := int(s.turn); {
+	case p.isTitle(turn):
+		return cueTitle | cueOwn
+	case p.Turns[turn].Role == ingest.User:
+		return cueUser | cueOwn
+	case s.canned:
+		return cueOther
+	}
+	return cueOther | cueOwn
+}
+
+// isAddress reports whether the last of the words of a sentence so far is used as one uses a name.
+func isAddress(source string, words []text.Word, isLast bool) bool {
+	w := words[len(words)-1]
+	before, after := byteAt(source, int(w.Start)-1), byteAt(source, w.End())
+	closed := after == ':' || after == ','
 	switch {
-	case !w.Shape.Has(text.Digit | text.Compound), w.Size < minCode:
-		return 0
-	case w.Size > maxCode:
-		return cueSprawl
-	case w.Shape.Has(text.Digit) && ^w.Shape&(text.Numeral|text.Compound) != 0:
-		return cueCode
+	case before == '@', before == '^':
+		return true
+	case len(words) == 1:
+		return closed
+	}
+	previous := words[len(words)-2]
+	if isLast && byteAt(source, previous.End()) == ',' {
+		return w.Shape.Has(text.Capital) && !previous.Shape.Has(text.Capital) || len(words) == 2
+	}
+	return len(words) <= 3 && previous.Shape.Has(text.Filler) && (closed || isLast)
+}
+
+// byteAt gives 0 outside s.
+func byteAt(s string, i int) byte {
+	if uint(i) < uint(len(s)) {
+		return s[i]
 	}
 	return 0
 }
 
-// countTurn adds the words of one turn to the page's postings, sentence by sentence.
-func (r *Conversation) countTurn(p *page, turn int) {
-	start, end := p.turnBounds(turn)
-	skipped := r.skippedShapes(p.words[start:end])
-	for start < end {
-		size, signs := firstSentence(p.words[start:end])
-		s := sentence{uint32(start), uint32(start + size), signs.stated(&p.Turns[turn], p.words[start:start+size])}
-		if s.stated >= minStated {
-			p.statements = append(p.statements, s)
-		}
-		r.countSentence(p, turn, s, skipped, signs.stress(&p.Turns[turn], size))
-		start += size
-	}
-}
-
-// skippedShapes says which words of a turn get no posting. Function words of other languages
-// are skipped only where they outnumber the English ones: "die" and "war" are words in both.
-func (r *Conversation) skippedShapes(words []text.Word) text.Shape {
-	lead, all := 0, text.Shape(0)
-	for _, w := range words {
-		lead += int(w.Shape&text.Foreign/text.Foreign) - int(w.Shape&text.Function/text.Function)
-		all |= w.Shape
-	}
-	r.foreign = r.foreign || lead > 1
-	if lead > 0 && r.foreign || all.Has(text.Unspaced) {
-		return text.Function | text.Filler | text.Foreign
-	}
-	return text.Function | text.Filler
-}
-
-func (r *Conversation) countSentence(p *page, turn int, s sentence, skipped text.Shape, stress float32) {
-	source := p.Turns[turn].Text
-	words, refs := p.words[s.start:s.end], p.refs[s.start:s.end]
-	for i := range words {
-		w := &words[i]
-		if w.Shape.Has(skipped) || w.IsPair() && w.IsSingle() || isMarkup(source, w) {
-			refs[i] = noPosting
-			continue
-		}
-		stat := &r.stats[w.Term]
-		if stat.seenAt != r.serial {
-			r.addPosting(p, stat, s.start+uint32(i))
-		}
-		refs[i] = stat.posting
-		use := &p.postings[stat.posting]
-		use.last = s.start + uint32(i)
-		use.count(p, stat, uint32(turn), stress)
-		if i > 0 {
-			use.noteNeighbour(words[i-1].Shape, w.Shape)
-		}
-	}
-}
-
-// isMarkup is true of a word that opens a tag or a placeholder: "[email]", "{pause}", "<div>".
+// isMarkup is true of a word that is a link, or opens a tag or a placeholder: "[email]", "{pause}", "<div>".
 func isMarkup(source string, w *text.Word) bool {
 	return w.Start > 0 && source[w.Start-1] != ' ' && isEnclosed(source, w)
 }
 
 func isEnclosed(source string, w *text.Word) bool {
-	if w.End() == len(source) || w.Shape.Has(text.Digit|text.Capital|text.Unspaced) {
+	if strings.HasSuffix(source[:w.Start], "://") {
+		return true
+	}
+	if w.Shape.Has(text.Digit | text.Capital | text.Unspaced) {
 		return false
 	}
-	before, after := source[w.Start-1], source[w.End()]
+	before, after := source[w.Start-1], byteAt(source, w.End())
 	return before == '[' && after == ']' || before == '{' && after == '}' || before == '<' && after == '>' ||
 		before == '[' && after == ':'
 }
 
-func (r *Conversation) addPosting(p *page, stat *termStat, word uint32) {
-	var cues cue
-	if stat.seenAt < r.firstSerial {
-		stat.pages, stat.turns, stat.holders, cues = 0, 0, 0, cueFirst
-	}
-	stat.seenAt, stat.posting = r.serial, int32(len(p.postings))
-	stat.pages++
-	w := &p.words[word]
-	cues |= cuesOfForm(w)
+func (c *Conversation) addPosting(p *page, stat *termStat, word uint32) {
 	// Filling the posting in place is quicker than copying in one made of narrow fields.
 	p.postings = append(p.postings, posting{})
-	use := &p.postings[stat.posting]
-	use.term, use.first, use.lastTurn, use.shape, use.rarity, use.cues = w.Term, word, math.MaxUint32, w.Shape, w.Rarity, cues
+	use := &p.postings[len(p.postings)-1]
+	use.term, use.word, use.sentence = p.words[word].Term, word, uint32(len(p.sentences)-1)
+	if stat.seenAt < c.firstSerial {
+		stat.pages, stat.turns, stat.holders, stat.addressed, use.cues = 0, 0, 0, false, cueFirst
+	}
+	stat.seenAt, stat.posting, stat.pages = c.serial, int32(len(p.postings)-1), oneMore(stat.pages)
 }
 
-// count adds one use of the term.
-func (p *posting) count(on *page, stat *termStat, turn uint32, stress float32) {
-	p.uses = min(p.uses, math.MaxUint16-1) + 1
-	if p.lastTurn == turn {
-		p.weight += float32(stress * weightRepeat)
+// count adds one use of the term, in the page's latest sentence.
+func (use *posting) count(p *page, stat *termStat, word uint32, cues cue) {
+	latest := len(p.sentences) - 1
+	turn := p.sentences[latest].turn
+	if cues&^use.cues&(cueOwn|cueTitle) != 0 {
+		use.word, use.sentence = word, uint32(latest)
+	}
+	use.cues |= cues | cue(bit(p.words[word].Shape&(text.Capital|text.Opening) == text.Capital))*cueName
+	again := use.uses > 0
+	use.uses = oneMore(use.uses)
+	if again && use.lastTurn == turn {
 		return
 	}
-	if p.turns > 0 && p.cues&cueEcho == 0 && on.Turns[p.lastTurn].Speaker != on.Turns[turn].Speaker {
-		p.cues |= cueEcho
+	if again && use.cues&cueEcho == 0 && !p.isTitle(int(turn)) && p.Turns[use.lastTurn].Speaker != p.Turns[turn].Speaker {
+		use.cues |= cueEcho
 	}
-	p.lastTurn, p.turns = turn, min(p.turns, math.MaxUint16-1)+1
-	p.weight += stress
-	stat.turns++
+	use.lastTurn, use.turns, stat.turns = turn, oneMore(use.turns), oneMore(stat.turns)
 }
 
-// noteNeighbour learns from a use of the term in mid-sentence.
-func (p *posting) noteNeighbour(before, own text.Shape) {
-	p.cues |= cue(before&text.Determiner/text.Determiner)*cueNoun | cue(own&text.Capital/text.Capital)*cueName
-	p.shape &= own | ^text.Capital
-}
+// oneMore stops at the largest count.
+func oneMore(n uint16) uint16 { return min(n, math.MaxUint16-1) + 1 }

@@ -1,81 +1,84 @@
 package offline
 
-import "dogear/internal/text"
+import (
+	"dogear/ingest"
+	"dogear/internal/text"
+)
 
-// raiseFacts adds weight to the words of the page's clearest statements. A fact is often said once
-// and never taken up ("I'm allergic to cashews"), so by its uses alone it would lose to any topic.
-// scale is the length of the page's vector of weights.
-func (l *Chooser) raiseFacts(p *page, scale float32) {
-	var best float32
-	for i := range p.statements {
-		s := &p.statements[i]
-		if s.stated *= square(l.novelty(p, s)); s.stated*pointNumber > negligibleFact*sureFact {
-			s.stated *= l.bestPoint(p, s)
-		} else {
-			s.stated = 0
-		}
-		best = max(best, s.stated)
-	}
-	full := max(factSlack*best, sureFact)
-	for i := range p.statements {
-		s := &p.statements[i]
-		if rating := min(s.stated/full, 1); rating > negligibleFact {
-			l.lift(p, s, factLift*scale*rating*rating*rating)
-		}
-	}
-}
+// A fact is often said once and never taken up: "I'm allergic to cashews". On a busy page its words
+// would lose to any topic, so the page's clearest statement of that sort is sure of a place.
 
-// negligibleFact is a rating whose lift would change nothing.
-const negligibleFact = 0.3
-
-func square(x float32) float32 { return x * x }
-
-// lift gives the sentence's point all of the amount, and its other words less.
-func (l *Chooser) lift(p *page, s *sentence, amount float32) {
-	best := l.bestPoint(p, s)
-	for _, ref := range p.refs[s.start:s.end] {
-		if ref != noPosting {
-			use := &p.postings[ref]
-			use.weight += float32(amount * square(l.point(use)/best))
-		}
-	}
-}
-
-// point says how likely a word is to be what a statement is about.
-func (l *Chooser) point(p *posting) float32 {
-	if p.weight == 0 {
+// statedness counts the signs that a sentence states a fact to remember. It is 0 for a question,
+// an exclamation, a canned sentence, and one too short or too long.
+func statedness(s *sentence, sums wordSums, mark uint8) int8 {
+	const shortest, longest = 4, 18 // words
+	size := s.end - s.start
+	if mark > fullStop || size < shortest || size > longest || s.canned || s.role() >= uint8(ingest.Tool) {
 		return 0
 	}
-	return l.specificity(p) *
-		factor(p.shape.Has(text.Digit), pointNumber) *
-		factor(p.cues&cueSprawl != 0, pointLight) *
-		factor(p.shape.Has(text.Compound) && p.cues&cueCode == 0, pointCompound) *
-		factor(p.shape.Has(text.Notable), pointNotable) *
-		factor(p.cues&cueNoun != 0, pointNoun) *
-		factor(p.shape.Has(text.Modifier), pointModifier) *
-		factor(p.shape.Has(text.Light), pointLight)
+	return int8(1 + 2*bit(sums.ofSubstance.Has(text.Notable)) + bit(sums.all.Has(text.Notable)) + bit(sums.all.Has(text.Personal)) +
+		bit(sums.ofSubstance.Has(text.Numeral)) + bit(s.role() != uint8(ingest.Assistant)) - bit(s.isPolite()))
 }
 
-func (l *Chooser) bestPoint(p *page, s *sentence) (best float32) {
-	for _, ref := range p.refs[s.start:s.end] {
-		if ref != noPosting {
-			best = max(best, l.point(&p.postings[ref]))
-		}
+const (
+	// busyPage is the number of terms from which a fact needs help.
+	busyPage = 16
+	// leastFact is the least product of statedness and novelty.
+	leastFact = 2 * Unit
+)
+
+// raiseFact lifts the two best and rarest terms of the page's clearest statement to this worth.
+func (c *Conversation) raiseFact(p *page, worth int16) {
+	if len(p.postings) < busyPage {
+		return
 	}
-	return best
-}
-
-// novelty nears 1 for a sentence with several words that are nowhere else in the conversation. It
-// is 0 for one whose words other turns of the page use too: those are named as topics anyway.
-func (l *Chooser) novelty(p *page, s *sentence) float32 {
-	novel, all := float32(0), float32(novelBase)
-	for _, ref := range p.refs[s.start:s.end] {
-		if ref == noPosting || p.postings[ref].shape.Has(text.Light) {
+	fact := c.clearestStatement(p)
+	if fact == nil {
+		return
+	}
+	var first, second ranked
+	for word := fact.start; word < fact.end; word++ {
+		ref := p.refs[word]
+		if ref == noPosting || p.postings[ref].score == spent {
 			continue
 		}
-		if all++; p.postings[ref].turns == 1 {
-			novel += root(root(l.share(&p.postings[ref])))
+		point := limit + int32(p.postings[ref].score) + int32(p.words[word].Rarity) // above 0
+		if r := rank(point, int(ref)); r != first {
+			first, second = max(first, r), max(second, min(first, r))
 		}
 	}
-	return novel / all
+	for _, r := range [...]ranked{first, second} {
+		if r != 0 {
+			p.postings[r.index()].worth = max(p.postings[r.index()].worth, worth)
+		}
+	}
+}
+
+func (c *Conversation) clearestStatement(p *page) (clearest *sentence) {
+	least := int32(leastFact)
+	for i := range p.sentences {
+		if s := &p.sentences[i]; int32(s.stated)*Unit > least {
+			if rating := int32(s.stated) * c.novelty(p, s); rating > least {
+				clearest, least = s, rating
+			}
+		}
+	}
+	return clearest
+}
+
+// novelty nears Unit for a sentence with several words that no other turn of the conversation uses,
+// and that are unusual in the corpus.
+func (c *Conversation) novelty(p *page, s *sentence) int32 {
+	novel, all := int32(0), int32(2) // half a stale word, so that a single new one is no proof
+	for word := s.start; word < s.end; word++ {
+		ref := p.refs[word]
+		if ref == noPosting || p.words[word].Shape.Has(text.Light) {
+			continue
+		}
+		if all += 4; p.postings[ref].turns == 1 {
+			stat := &c.stats[p.postings[ref].term]
+			novel += 1 + int32(bit(stat.turns <= 2)+bit(stat.commonness <= unlisted+3)+bit(stat.commonness <= unlisted))
+		}
+	}
+	return Unit * novel / all
 }
