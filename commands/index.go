@@ -31,6 +31,7 @@ func indexCommand() *cli.Command {
 		switchFlag("common-only", "learn the corpus's common words for --common-from, and index nothing"),
 		switchFlag("dry-run", "show what was detected, counts, some bookmarks and the LLM tokens needed; write and send nothing"),
 		&cli.StringSliceFlag{Name: "keep", Category: "Input:", Usage: "keep these `FIELDS`, such as brand,status, as attributes of the pages"},
+		&cli.StringFlag{Name: "weights", DefaultText: "built in", Usage: "choose keywords with the weights in `FILE`, which dogear learn wrote"},
 		&cli.IntFlag{Name: "sample", DefaultText: "all", Usage: "index only about `N` pages, in whole conversations spread over the input"},
 		waitFlag(),
 		jsonFlag(),
@@ -92,6 +93,9 @@ func indexOptions(c *cli.Context) (o pipeline.Options, err error) {
 	}
 	if o.Workers < 1 || o.Workers > maxWorkers {
 		return o, usagef("--workers must be from 1 to %d", maxWorkers)
+	}
+	if c.IsSet("weights") {
+		o.Weights = new(c.String("weights"))
 	}
 	if c.IsSet("shard") {
 		if o.Shard, err = ingest.ParseShard(c.String("shard")); err != nil {

@@ -87,15 +87,15 @@ func (g *merging) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer g.joiner.Close()
-	if err := g.take(ctx); err != nil {
-		return err
-	}
-	labelling, err := g.labelling()
+	learnt, err := g.takeLearnt(ctx)
 	if err != nil {
 		return err
 	}
+	if err := g.take(ctx); err != nil {
+		return err
+	}
 	g.joiner.Joined = g.joined
-	if _, err := g.editor.Apply(ctx, g.joiner, g.target, labelling, g.borrow); err != nil || g.conflict != nil {
+	if _, err := g.editor.Apply(ctx, g.joiner, g.target, learnt.Labelling(g.options), g.borrow); err != nil || g.conflict != nil {
 		return cmp.Or(err, g.conflict)
 	}
 	change := export.Change{Edit: func(m *export.Manifest) { m.Finished, m.Shard = true, "" }}
@@ -221,6 +221,5 @@ func (g *merging) stageNotes(change *export.Change) error {
 	return cmp.Or(
 		export.SetNote(w, change, export.OriginsNote, origins.Files()),
 		export.SetNote(w, change, export.MergedNote, slices.Sorted(maps.Keys(g.given))),
-		g.stageLearnt(change),
 	)
 }

@@ -8,7 +8,6 @@ package paging
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"sync"
 
@@ -105,7 +104,9 @@ func (m *Memory) first(n int) []export.Page {
 	defer m.mu.Unlock()
 	for len(m.masked) < n {
 		page := m.stored[len(m.masked)]
-		page.Turns, page.Title, page.Attributes = m.mask(page.Turns), maskAlone(page.Title), maskAttributes(page.Attributes)
+		m.detector.MaskAside(page.Title) // the turns may repeat a value of the title, and the other way round
+		page.Turns, page.Attributes = m.mask(page.Turns), secret.MaskFields(secret.Secrets, page.Attributes)
+		page.Title = m.detector.MaskAside(page.Title)
 		m.masked = append(m.masked, page)
 	}
 	return m.masked[:n:n]
@@ -121,21 +122,6 @@ func (m *Memory) mask(turns []ingest.Turn) []ingest.Turn {
 			}
 			masked[i].Speaker, masked[i].Text = name, clean
 		}
-	}
-	return masked
-}
-
-func maskAlone(s string) string {
-	if s == "" {
-		return s
-	}
-	return (&secret.Detector{Kinds: secret.Secrets}).Mask(s)
-}
-
-func maskAttributes(attributes map[string]string) map[string]string {
-	masked := maps.Clone(attributes)
-	for field, value := range masked {
-		masked[field] = maskAlone(value)
 	}
 	return masked
 }

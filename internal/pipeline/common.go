@@ -12,25 +12,25 @@ import (
 
 // common gives the corpus's common words: the ones that the archive has, or fresh ones while it is
 // small and the input has new conversations to learn from.
-func (r *run) common(ctx context.Context) (update.Common, error) {
-	stored, err := update.CommonOf(r.before.View)
+func (r *run) common(ctx context.Context) (update.Learnt, error) {
+	stored, err := update.LearntBy(r.before.View)
 	m := r.before.Manifest
 	switch {
 	case r.CommonFrom != "":
 		return commonOf(r.CommonFrom)
 	case err != nil:
 		return stored, err
-	case stored.Words == nil || r.before.IsEmpty() && (m.Run == 0 || r.Shard.Count == 0):
+	case stored.Common == nil || r.before.IsEmpty() && (m.Run == 0 || r.Shard.Count == 0):
 	// A resumed run has learnt already, and a shard must stay like the others even while it is empty.
 	case stored.Full || !m.Finished || r.Shard.Count > 0:
 		return stored, nil
 	}
 	if r.source.files == nil && len(r.source.archives) > 0 && r.before.IsEmpty() {
-		return update.CommonOf(r.source.archives[0].View)
+		return update.LearntBy(r.source.archives[0].View)
 	}
 
 	sample, whole, err := r.sampleOfNew(ctx)
-	if err != nil || len(sample) == 0 && stored.Words != nil {
+	if err != nil || len(sample) == 0 && stored.Common != nil {
 		return stored, err
 	}
 	if !r.before.IsEmpty() {
@@ -40,7 +40,7 @@ func (r *run) common(ctx context.Context) (update.Common, error) {
 		}
 		sample, whole = append(sample, old...), whole && m.Totals().Bytes < update.SampleBytes
 	}
-	return update.Common{Full: !whole, Words: bookmarkgen.Learn(sample)}, nil
+	return update.Learnt{Full: !whole, Common: bookmarkgen.Learn(sample)}, nil
 }
 
 // sampleOfNew samples the conversations of the input that the archive does not have, as it would keep them.
@@ -67,11 +67,11 @@ func (r *run) sampleOfNew(ctx context.Context) (sample []ingest.Conversation, wh
 	return kept, whole, nil
 }
 
-func commonOf(dir string) (update.Common, error) {
+func commonOf(dir string) (update.Learnt, error) {
 	view, err := export.OpenView(dir)
 	if err != nil {
-		return update.Common{}, fmt.Errorf("--common-from: %w", err)
+		return update.Learnt{}, fmt.Errorf("--common-from: %w", err)
 	}
 	defer view.Close()
-	return update.CommonOf(view)
+	return update.LearntBy(view)
 }

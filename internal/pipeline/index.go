@@ -40,6 +40,8 @@ type Options struct {
 	CommonFrom string
 	CommonOnly bool
 	DryRun     bool
+	// Weights, if set, names a file that dogear learn wrote, or is empty for the built-in weights.
+	Weights *string
 	// Sample, unless 0, is about how many pages to index.
 	Sample  int
 	Workers int
@@ -68,6 +70,8 @@ var ErrNothingRead = errors.New("no conversation could be read")
 type run struct {
 	Options
 	options export.Options
+	// weights are those of the file Weights.
+	weights *bookmarkgen.Weights
 	// editor is nil in a dry run.
 	editor *update.Editor
 	// before is the archive as the run found it.
@@ -169,17 +173,20 @@ func (r *run) open(ctx context.Context, scratch func() (string, error)) (err err
 
 // prepare settles what labelling needs, and arranges for begin to record it.
 func (r *run) prepare(ctx context.Context) (err error) {
-	common, err := r.common(ctx)
+	learnt, err := r.common(ctx)
 	if err != nil {
 		return err
 	}
+	if learnt.Weights, err = r.chooseWeights(); err != nil {
+		return err
+	}
 	r.Labelling.Client, r.Labelling.Instructions = r.client, r.options.Instructions
-	r.generator, err = llmlabel.New(bookmarkgen.Options{Strategy: r.options.Strategy, Tokens: r.options.BookmarkTokens, Common: common.Words}, r.Labelling)
+	r.generator, err = llmlabel.New(learnt.Labelling(r.options), r.Labelling)
 	if err != nil {
 		return UsageError{err}
 	}
 	r.store = newStore(r)
-	r.begin = sync.OnceValue(func() error { return r.commitOptions(ctx, common) })
+	r.begin = sync.OnceValue(func() error { return r.commitOptions(ctx, learnt) })
 	if r.Sample > 0 {
 		if r.sample, err = r.drawSample(ctx); err != nil {
 			return err
@@ -194,14 +201,14 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *run) commitOptions(ctx context.Context, common update.Common) error {
+func (r *run) commitOptions(ctx context.Context, learnt update.Learnt) error {
 	if r.DryRun {
 		return nil
 	}
 	change := export.Change{Edit: func(m *export.Manifest) {
 		m.Finished, m.Options, m.Shard = false, r.options, r.shardMark()
 	}}
-	if err := export.SetNote(r.editor.Writer, &change, export.CommonNote, common); err != nil {
+	if err := learnt.Stage(r.editor.Writer, &change); err != nil {
 		return err
 	}
 	return r.editor.Checkpoint(ctx, change, 0)
@@ -247,7 +254,7 @@ func (r *run) finish(ctx context.Context) error {
 		return err
 	}
 	m := r.editor.Manifest()
-	if !m.Finished || m.Options.Search != r.options.Search {
+	if !m.Finished || m.Options.Search != r.options.Search || m.Options.Weights != r.options.Weights {
 		if err := r.begin(); err != nil {
 			return err
 		}

@@ -43,7 +43,7 @@ func Load(ctx context.Context, inputs []string, o ingest.Options) (loaded Loaded
 	if err != nil {
 		return loaded, err
 	}
-	loaded.Common = common.Words
+	loaded.Common = common.Common
 	return loaded, loaded.read(ctx, r)
 }
 

@@ -33,6 +33,9 @@ func (r *run) configure() error {
 	if r.Choose != nil {
 		r.Choose(&r.options)
 	}
+	if err := r.readWeights(); err != nil {
+		return err
+	}
 	boundary, err := segment.Parse(r.options.Pages)
 	if err != nil {
 		return UsageError{err}

@@ -84,7 +84,7 @@ func (s *source) openFiles(ctx context.Context, o ingest.Options, rules ticket.R
 func (s *source) inherit(o export.Options) export.Options {
 	if len(s.archives) > 0 {
 		from := s.archives[0].Manifest.Options
-		o.Fixed, o.BookmarkTokens, o.Search, o.Keep = from.Fixed, from.BookmarkTokens, from.Search, from.Keep
+		o.Fixed, o.BookmarkTokens, o.Search, o.Keep, o.Weights = from.Fixed, from.BookmarkTokens, from.Search, from.Keep, from.Weights
 	}
 	return o
 }

@@ -1,7 +1,6 @@
 package ticket
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,9 @@ import (
 	"dogear/internal/secret"
 )
 
-func newDetector() *secret.Detector { return &secret.Detector{Kinds: secret.Secrets | secret.Contacts} }
+const redacted = secret.Secrets | secret.Contacts
+
+func newDetector() *secret.Detector { return &secret.Detector{Kinds: redacted} }
 
 // redact masks the thread's records in place. Masking depends on the turns around one, and an
 // earlier run may have seen others. So what is already stored gets its stored text.
@@ -23,18 +24,15 @@ func (t *thread) redact() {
 			detector = t.redactWhole(r)
 		}
 		if r.Title != "" {
-			r.Title = asStored(r.Title, detector.Mask(r.Title), t.Title)
+			r.Title = asStored(r.Title, detector.MaskAside(r.Title), t.Title)
 		}
-		r.Attributes = maps.Clone(r.Attributes)
-		for field, value := range r.Attributes {
-			r.Attributes[field] = newDetector().Mask(value)
-		}
+		r.Attributes = secret.MaskFields(redacted, r.Attributes)
 	}
 }
 
 func (t *thread) redactWhole(r *Record) *secret.Detector {
 	detector := newDetector()
-	detector.Mask(r.Title)
+	detector.MaskAside(r.Title)
 	for i := range r.Turns {
 		var stored []ingest.Turn
 		if i < len(t.Turns) {
@@ -57,7 +55,7 @@ func (t *thread) redactRows() *secret.Detector {
 	for first := rows[0].Time; first != 0 && end > 0 && t.Turns[end-1].Time >= first; {
 		end--
 	}
-	detector.Mask(rows[0].record.Title)
+	detector.MaskAside(rows[0].record.Title)
 	for _, turn := range t.Turns[max(end-context, 0):end] {
 		detector.Mask(turn.Text)
 	}

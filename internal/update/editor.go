@@ -58,9 +58,10 @@ func Edit(ctx context.Context, dir string, access export.Access) (*Editor, error
 // BuildOn begins from a state that the caller has read under the lock. An archive of format 1 is
 // migrated first; the state is then closed, and the new one is returned.
 func (e *Editor) BuildOn(ctx context.Context, state *State) (*State, error) {
-	e.gone, e.removed = state.Gone.Clone(), maps.Clone(state.Removed)
-	if state.Manifest.Version == export.FormatVersion {
-		return state, nil
+	learnt, err := LearntBy(state.View)
+	e.gone, e.removed, e.erased = state.Gone.Clone(), maps.Clone(state.Removed), erasedWords{learnt.Common, map[string]bool{}}
+	if err != nil || state.Manifest.Version == export.FormatVersion {
+		return state, err
 	}
 	if err := e.migrate(ctx, state); err != nil {
 		return state, err
@@ -191,8 +192,15 @@ func (e *Editor) takePending(change *export.Change, whole bool) (p pending, err 
 	if !whole && len(p.drop) == 0 {
 		return p, nil
 	}
-	if err := e.unlearn(change, p.drop); err != nil || !e.dirty {
+	if err := e.unlearn(change, p.drop); err != nil {
 		return p, err
+	}
+	// Until all is in, a conversation whose turns are erased may still count among those that stay.
+	if whole {
+		clear(e.erased.texts)
+	}
+	if !e.dirty {
+		return p, nil
 	}
 	e.dirty = false
 	return p, cmp.Or(

@@ -84,28 +84,34 @@ func (s *State) Batches() (batches [][]export.Stored) {
 // SampleBytes is how much of a corpus's text its common words are learnt from.
 const SampleBytes = 8 << 20
 
-// Sample returns the first conversations in order of id, up to about SampleBytes, but for those that skip names.
-func Sample(v *export.View, skip func(export.Stored) bool) (sample []ingest.Conversation, err error) {
+// SampleTickets returns the tickets of the first conversations in order of id, up to about size
+// bytes, but for the conversations that skip names.
+func SampleTickets(v *export.View, size int, skip func(export.Stored) bool) (sample []export.Ticket, err error) {
 	var loader export.Loader
 	var loadErr error
-	size := 0
 	err = v.ByID("", func(s export.Stored, _ export.Line) bool {
 		if skip != nil && skip(s) {
 			return true
 		}
 		var c *export.Conversation
 		if c, loadErr = loader.Load(s); loadErr == nil {
-			for _, t := range c.Tickets() {
-				sample = append(sample, Sampled(t))
-			}
-			size += c.Counts().Bytes
+			sample, size = append(sample, c.Tickets()...), size-c.Counts().Bytes
 		}
-		return loadErr == nil && size < SampleBytes
+		return loadErr == nil && size > 0
 	})
 	return sample, cmp.Or(err, loadErr)
 }
 
+// Sample is SampleTickets of SampleBytes, ready to learn from.
+func Sample(v *export.View, skip func(export.Stored) bool) (sample []ingest.Conversation, err error) {
+	tickets, err := SampleTickets(v, SampleBytes, skip)
+	for _, t := range tickets {
+		sample = append(sample, Sampled(t))
+	}
+	return sample, err
+}
+
 // Sampled gives a ticket as a conversation of a sample, under the id of its home.
 func Sampled(t export.Ticket) ingest.Conversation {
-	return ingest.Conversation{ID: t.Home, Turns: t.Turns, Tickets: []ingest.Ticket{{Title: t.Title}}}
+	return ingest.Conversation{ID: t.Home, Turns: t.Turns}
 }
