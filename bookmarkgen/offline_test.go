@@ -1,8 +1,6 @@
 package bookmarkgen_test
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -42,8 +40,30 @@ func newLabeller(o bookmarkgen.Options) *bookmarkgen.Labeller {
 	return l
 }
 
+func rendered(o bookmarkgen.Options, job bookmarkgen.Job) (lines []string) {
+	for i, mark := range newLabeller(o).Label(job) {
+		lines = append(lines, bookmarkgen.Render(job.Pages[i].Number, mark.Keywords))
+	}
+	return lines
+}
+
 func firstBookmark(o bookmarkgen.Options, texts ...string) string {
-	return bookmarkgen.Render(1, newLabeller(o).Label(paged(texts))[0].Keywords)
+	return rendered(o, paged(texts))[0]
+}
+
+// wantParts takes two lists, each with "|" between its items.
+func wantParts(t *testing.T, got, has, lacks string) {
+	t.Helper()
+	for want := range strings.SplitSeq(has, "|") {
+		if !strings.Contains(got, want) {
+			t.Errorf("%s lacks %q", got, want)
+		}
+	}
+	for unwanted := range strings.SplitSeq(lacks, "|") {
+		if unwanted != "" && strings.Contains(got, unwanted) {
+			t.Errorf("%s holds %q", got, unwanted)
+		}
+	}
 }
 
 func TestDistinctNamesWhatIsParticular(t *testing.T) {
@@ -54,25 +74,16 @@ func TestDistinctNamesWhatIsParticular(t *testing.T) {
 		{"Our budget is $1,500.", "$1500", ""},
 		{"It was Tulip9942x all along.|My password is Tulip9942x and the invoice is wrong.", "invoice", "Tulip"},
 		{"Write to [email] about the gearbox {pause} please.", "gearbox", "email|pause"},
-		{"Ich habe die Rechnung nicht und der Drucker war defekt.", "Rechnung|Drucker", " die| war| und"},
+		{"Ich habe die Rechnung nicht und der Drucker war defekt.", "Rechnung|Drucker", " die| war,| war]| und"},
 		{"The die is bent and the war film is gone.", "die|war", ""},
 		{"我对花生过敏，订餐的时候请注意。|好的，已记录花生过敏，不会放花生。", "花生过敏", "的|时候"},
 		{"快递包裹破损玻璃杯碎裂", "快递包裹", ""},
 		{"昨日、北海道でラーメンを食べました。|ラーメンはいいですね。", "北海道|ラーメン", "まし|ですね"},
 		{"ฉันแพ้ถั่วลิสงครับ", "แพ้ถั่วลิสง", "ฉัน|ครับ"},
+		{"@AerlynAir I got locked out and the app won't open|Sorry for the inconvenience, Maria! ^JK", "locked|won't open", "inconvenience|Maria|JK"},
 		{"ok|thanks!|👍", "[p1: turns 1-3]", ""},
 	} {
-		got := firstBookmark(bookmarkgen.Options{}, strings.Split(c.texts, "|")...)
-		for want := range strings.SplitSeq(c.has, "|") {
-			if !strings.Contains(got, want) {
-				t.Errorf("%s lacks %q", got, want)
-			}
-		}
-		for unwanted := range strings.SplitSeq(c.lacks, "|") {
-			if unwanted != "" && strings.Contains(got, unwanted) {
-				t.Errorf("%s holds %q", got, unwanted)
-			}
-		}
+		wantParts(t, firstBookmark(bookmarkgen.Options{}, strings.Split(c.texts, "|")...), c.has, c.lacks)
 	}
 }
 
@@ -116,7 +127,7 @@ func TestEnforce(t *testing.T) {
 		{"training", "dog", "dog training", "turns 3-3"},
 		{"trained"},
 	})
-	want := [][]string{{"barking", "loud noise"}, {"training", "dog", "dog training"}, {"turns 3-3"}}
+	want := [][]string{{"barking", "loud noise"}, {"training", "dog", "dog training"}, {"end of p2"}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -154,45 +165,6 @@ func TestNewRefusesBadOptions(t *testing.T) {
 		if _, err := bookmarkgen.NewLabeller(o); err == nil {
 			t.Errorf("%+v was accepted", o)
 		}
-	}
-}
-
-const boilerplate = "Zephyrine Outfitters concierge here. The Zephyrine concierge values Marisol, ticket AB12345678."
-
-func supportSample() (sample []ingest.Conversation) {
-	for i := range 40 {
-		turns := turnsOf(fmt.Sprintf("my gadget%c%c broke and my password is hunter", 'a'+i/26, 'a'+i%26), boilerplate)
-		turns[0].Text = strings.Replace(turns[0].Text, "hunter", "Tulip!xyzzy9", 1)
-		sample = append(sample, ingest.Conversation{ID: fmt.Sprint(i), Turns: turns})
-	}
-	return sample
-}
-
-func TestCommonKeepsBoilerplateOut(t *testing.T) {
-	texts := []string{"the hinge on the lid has rust and a crack, and the strap frayed", boilerplate}
-	without := firstBookmark(bookmarkgen.Options{Tokens: 16}, texts...)
-	with := firstBookmark(bookmarkgen.Options{Tokens: 16, Common: bookmarkgen.Learn(supportSample())}, texts...)
-	if !strings.Contains(without, "Zephyrine") || strings.Contains(with, "Zephyrine") || !strings.Contains(with, "hinge") {
-		t.Errorf("got %s without Common and %s with it", without, with)
-	}
-}
-
-func TestCommonIsStableAndIdentifiesNobody(t *testing.T) {
-	sample := supportSample()
-	forward, _ := json.Marshal(bookmarkgen.Learn(sample))
-	slices.Reverse(sample)
-	backward, _ := json.Marshal(bookmarkgen.Learn(sample))
-	if !bytes.Equal(forward, backward) || !bytes.Contains(forward, []byte(`"outfitt":40`)) {
-		t.Errorf("got %s and %s", forward, backward)
-	}
-	for _, private := range []string{"marisol", "gadget", "tulip", "xyzzy", "12345678"} {
-		if bytes.Contains(forward, []byte(private)) {
-			t.Errorf("%s holds %q", forward, private)
-		}
-	}
-	var read bookmarkgen.Common
-	if err := json.Unmarshal(forward, &read); err != nil || !reflect.DeepEqual(&read, bookmarkgen.Learn(sample)) {
-		t.Errorf("read back %+v, %v", read, err)
 	}
 }
 

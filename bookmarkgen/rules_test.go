@@ -38,7 +38,11 @@ func anyWords(most int) *rapid.Generator[string] {
 
 func anyJob(t *rapid.T) bookmarkgen.Job {
 	turn := rapid.OneOf(anyWords(12), anyWords(12), rapid.SampledFrom(slices.Sorted(maps.Keys(secrets()))))
-	return paged(rapid.SliceOfN(rapid.SliceOfN(turn, 1, 5), 1, 8).Draw(t, "pages")...)
+	job := paged(rapid.SliceOfN(rapid.SliceOfN(turn, 1, 5), 1, 8).Draw(t, "pages")...)
+	for i := range job.Pages {
+		job.Pages[i].SourceID = rapid.SampledFrom([]string{"a", "a", "b"}).Draw(t, "ticket")
+	}
+	return job
 }
 
 // requireRules checks the five rules without the ledger's help.
@@ -126,7 +130,7 @@ func TestKeywordsAreOnTheirPageWhateverCameBefore(t *testing.T) {
 		for i, page := range job.Pages {
 			for _, keyword := range marks[i].Keywords {
 				holds := func(turn ingest.Turn) bool { return strings.Contains(strings.ReplaceAll(turn.Text, ",", ""), keyword) }
-				if keyword != bookmarkgen.TurnRange(page) && !slices.ContainsFunc(page.Turns, holds) {
+				if !bookmarkgen.IsPosition(keyword) && !slices.ContainsFunc(page.Turns, holds) {
 					t.Fatalf("%q is not on page %d", keyword, page.Number)
 				}
 			}

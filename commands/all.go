@@ -16,6 +16,7 @@ func allCommands() []*cli.Command {
 		serveCommand(),
 		compareCommand(),
 		synthCommand(),
+		learnCommand(),
 		infoCommand(),
 		verifyCommand(),
 		forgetCommand(),

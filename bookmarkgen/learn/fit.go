@@ -49,9 +49,12 @@ type wordUse struct {
 func collect(lessons []lesson, base *bookmarkgen.Weights, model *offline.Model) *exampleSet {
 	set := &exampleSet{base: base, variables: map[offline.Feature]int32{}, words: map[string]wordUse{}}
 	teachers := map[*bookmarkgen.Common]*offline.Teacher{}
-	for _, l := range lessons {
+	for i, l := range lessons {
+		if i == 0 || l.ID != lessons[i-1].ID { // a conversation that two inputs hold counts once
+			set.lesson++
+		}
 		// Some are taught without common words, as a small input has none.
-		if set.lesson++; set.lesson%8 == 0 {
+		if set.lesson%8 == 0 {
 			l.common = nil
 		}
 		if teachers[l.common] == nil {

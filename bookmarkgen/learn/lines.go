@@ -5,48 +5,68 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/klauspost/compress/gzip"
 
 	"dogear/bookmarkgen"
 	"dogear/segment"
 )
 
-// Line is a page with a model's keywords, in the form that dogear export prints.
-type Line struct {
+// line is a page with a model's keywords, in the form that dogear export prints.
+type line struct {
 	ConversationID string `json:"conversation_id"`
 	segment.Page
 	Keywords []string `json:"keywords"`
 }
 
-// ReadLines reads JSON Lines in any order, and joins them into conversations.
-func ReadLines(in io.Reader) (Corpus, error) {
-	var lines []Line
+// ReadFile is ReadLines for a file, which is compressed if its name ends in ".gz".
+func ReadFile(path string) (Corpus, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if !strings.HasSuffix(path, ".gz") {
+		return ReadLines(file, path)
+	}
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return ReadLines(unzipped, path)
+}
+
+// ReadLines reads pages as dogear export prints them, in any order. name is for errors.
+func ReadLines(in io.Reader, name string) (Corpus, error) {
+	const remedy = "give an archive, or lines as dogear export prints them"
+	var lines []line
 	for decoder := jsontext.NewDecoder(in); ; {
-		var line Line
-		switch err := json.UnmarshalDecode(decoder, &line); {
-		case errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
-			return Join(lines), nil
+		var next line
+		switch err := json.UnmarshalDecode(decoder, &next); {
+		case errors.Is(err, io.EOF):
+			return join(lines), nil
 		case err != nil:
-			return nil, fmt.Errorf("record %d: %w", len(lines)+1, err)
-		case line.ConversationID == "" || len(line.Turns) == 0:
-			return nil, fmt.Errorf("record %d has no conversation_id or no turns; give lines as dogear export prints them", len(lines)+1)
+			return nil, fmt.Errorf("%s:%d: %w; %s", name, len(lines)+1, err, remedy)
+		case next.ConversationID == "" || len(next.Turns) == 0:
+			return nil, fmt.Errorf("%s:%d: no conversation_id or no turns; %s", name, len(lines)+1, remedy)
 		}
-		lines = append(lines, line)
+		lines = append(lines, next)
 	}
 }
 
-// Join sorts pages in place, and makes conversations of them.
-func Join(lines []Line) (corpus Corpus) {
-	slices.SortStableFunc(lines, func(a, b Line) int { return cmp.Or(cmp.Compare(a.ConversationID, b.ConversationID), a.Number-b.Number) })
-	for i, line := range lines {
-		if i == 0 || line.ConversationID != lines[i-1].ConversationID {
-			corpus = append(corpus, bookmarkgen.Job{ID: line.ConversationID})
+func join(lines []line) (corpus Corpus) {
+	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Or(cmp.Compare(a.ConversationID, b.ConversationID), a.Number-b.Number) })
+	for i, l := range lines {
+		if i == 0 || l.ConversationID != lines[i-1].ConversationID {
+			corpus = append(corpus, bookmarkgen.Job{ID: l.ConversationID})
 		}
 		job := &corpus[len(corpus)-1]
-		job.Pages, job.Kept = append(job.Pages, line.Page), append(job.Kept, bookmarkgen.Bookmark{Keywords: line.Keywords})
+		job.Pages, job.Kept = append(job.Pages, l.Page), append(job.Kept, bookmarkgen.Bookmark{Keywords: l.Keywords})
 	}
 	return corpus
 }

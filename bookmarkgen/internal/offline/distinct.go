@@ -10,8 +10,8 @@ import (
 // How scores become bookmarks, in Units. The scores say what a model would write for one page.
 // These say what tells a page from the others, and what is worth its tokens.
 const (
-	// leastScore is the lowest score worth a keyword on a page that has much better ones.
-	leastScore = -200
+	// leastWorth is the least that earns a keyword on a page that has much better ones.
+	leastWorth = -200
 	// leastOfOwn is the score that some term must reach for a later page of a ticket to name
 	// anything. In a polite sentence it must reach politeCost more.
 	leastOfOwn, politeCost = -50, 200
@@ -19,10 +19,12 @@ const (
 	// the page's share of them halves.
 	useGain, sharedCost = 100, 60
 	// cannedCost is what a term loses if only canned replies hold it.
-	cannedCost = 200
+	cannedCost = 250
 	// commonCost is what a term loses as its share of the corpus doubles beyond a sixteenth, unless it
 	// names trouble. Then it gains troubleGain: a desk's commonest problem is still this page's problem.
 	commonCost, troubleGain = 60, 50
+	// nameCost is what it loses if someone is addressed by it.
+	nameCost = 150
 	// heldCost is what a term loses for each other bookmark that names it.
 	heldCost = 70
 	// quantityCost is what a date or an amount loses for each that its bookmark already has.
@@ -100,22 +102,22 @@ func (c *Conversation) scoreTerms(p *page) (highest int32) {
 
 // queueTerms orders the terms that are worth naming. The first page of a ticket always tries its best.
 func (c *Chooser) queueTerms(p *page) queue {
-	highest := c.scoreTerms(p)
-	if highest == spent || !p.opens && !p.hasOwn() {
+	if c.scoreTerms(p) == spent || !p.opens && !p.hasOwn() {
 		return nil
 	}
-	least, most := min(leastScore, highest-2*Unit), int16(spent)
+	most := int16(spent)
 	for i := range p.postings {
 		use := &p.postings[i]
-		if use.worth = spent; int32(use.score) >= least {
+		if use.worth = spent; use.score != spent {
 			use.worth = c.firstWorth(p, use)
 			most = max(most, use.worth)
 		}
 	}
 	c.raiseFact(p, most)
+	least := min(leastWorth, most-Unit)
 	terms := queue(c.queued.room(len(p.postings)))
 	for i := range p.postings {
-		if worth := p.postings[i].worth; worth != spent {
+		if worth := p.postings[i].worth; worth >= least {
 			terms = append(terms, rank(int32(worth), i))
 		}
 	}
@@ -142,6 +144,9 @@ func (c *Chooser) firstWorth(p *page, use *posting) int16 {
 	}
 	if use.cues&cueOwn == 0 {
 		worth -= cannedCost
+	}
+	if stat.addressed {
+		worth -= nameCost
 	}
 	if stat.kind&trouble == 0 {
 		worth -= commonCost * max(int32(stat.commonness)-aSixteenth, 0)

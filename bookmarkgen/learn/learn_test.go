@@ -1,0 +1,75 @@
+package learn
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"dogear/bookmarkgen"
+	"dogear/ingest"
+	"dogear/segment"
+)
+
+// The floor is a little under what the built-in weights reach. It fails if the features or the
+// analysis of words change and the weights are not rebuilt, or if a change makes bookmarks worse.
+func TestBuiltInWeightsAgreeOnChatsThatTheyNeverSaw(t *testing.T) {
+	corpus, err := ReadFile("lessons/held-out.jsonl.gz")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := agreement(lessonsOf([]Corpus{corpus}), nil); got < 0.59 {
+		t.Errorf("agreement is %.3f", got)
+	}
+}
+
+// desk has a word, "widget", that its model always names, amid words that look more telling.
+func desk(conversations int) (corpus Corpus) {
+	for i := range conversations {
+		own := fmt.Sprintf("Xy%c%czol", 'a'+i%26, 'a'+i/26)
+		turns := []ingest.Turn{
+			{Speaker: "Marisol", Role: ingest.User, Text: "My " + own + " printer, Zebra scanner and Epson camera broke in Lisbon. My password is Tulip9942x."},
+			{Speaker: "Ann", Role: ingest.Assistant, Text: "Marisol, as to " + own + ", we help with the widget too."},
+		}
+		corpus = append(corpus, bookmarkgen.Job{
+			ID: fmt.Sprint(i), Pages: []segment.Page{{Number: 1, Turns: turns}}, Kept: []bookmarkgen.Bookmark{{Keywords: []string{"widget", "Marisol"}}},
+		})
+	}
+	return corpus
+}
+
+func TestLearnedWeightsFollowTheDeskAndIdentifyNobody(t *testing.T) {
+	weights, report, err := Weights(desk(100))
+	if err != nil || report.HeldOutPages != 20 || report.LearnedAgreement <= report.BuiltInAgreement {
+		t.Fatalf("%+v, %v", report, err)
+	}
+	file, _ := json.Marshal(weights)
+	for _, private := range []string{"mariso", "tulip", `"xy`} {
+		if bytes.Contains(file, []byte(private)) {
+			t.Errorf("the weights hold %q", private)
+		}
+	}
+	read, err := bookmarkgen.ParseWeights(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	labeller, _ := bookmarkgen.NewLabeller(bookmarkgen.Options{Weights: read})
+	if got := labeller.Label(bookmarkgen.Job{Pages: desk(101)[100].Pages})[0].Keywords; got[0] != "widget" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	_, _, tooFew := Weights(desk(3))
+	_, notPages := ReadLines(strings.NewReader(`{"id": "a", "messages": []}`), "in")
+	_, torn := ReadLines(strings.NewReader(`{"conversation_id": "a", "turns": [`), "in")
+	_, notWeights := bookmarkgen.ParseWeights([]byte(`{"id": "a"}`))
+	_, later := bookmarkgen.ParseWeights([]byte(`{"format": 99, "features": {}}`))
+	for want, err := range map[string]error{"only 3 conversations": tooFew, "in:1: no conversation_id": notPages, "EOF": torn, "no format": notWeights, "format 99": later} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

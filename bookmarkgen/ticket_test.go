@@ -1,0 +1,69 @@
+package bookmarkgen_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"dogear/bookmarkgen"
+)
+
+// interleaved is two tickets, of which the first goes on after the second. Page 3 has been removed.
+func interleaved() bookmarkgen.Job {
+	job := paged([]string{"See subject."}, []string{"My kettle leaks."}, []string{"The courier lost the boots."}, []string{"Thanks, bye!", "You are welcome, have a lovely day!"})
+	for i, ticket := range []string{"a", "b", "a", "a"} {
+		job.Pages[i].SourceID, job.Pages[i].Number = ticket, []int{1, 2, 4, 5}[i]
+		if ticket == "a" {
+			job.Pages[i].Title = "Cancel order 88231, my password is Tulip9942x"
+		}
+	}
+	return job
+}
+
+func TestBookmarksOfATicket(t *testing.T) {
+	job := interleaved()
+	got := rendered(bookmarkgen.Options{}, job)
+	wantParts(t, got[0], "88231|Cancel", "Tulip|continues")
+	wantParts(t, got[1], "kettle", "continues")
+	wantParts(t, got[2], "boots|, continues p1]", "88231")
+	if got[3] != "[p5: end of p4]" {
+		t.Errorf("the farewell has %s", got[3])
+	}
+	wantParts(t, strings.Join(rendered(bookmarkgen.Options{Strategy: "tfidf"}, job), ""), "boots", "88231|continues|end of")
+}
+
+func TestAModelsKeywordsSayWhatTheyContinueAndForgeNoPosition(t *testing.T) {
+	got := newLabeller(bookmarkgen.Options{}).Enforce(interleaved(), [][]string{{"Continues P2", "boots"}, {"end of p1", "kettle"}, {"courier"}})
+	want := [][]string{{"boots"}, {"kettle"}, {"courier", "continues p1"}, {"end of p4"}}
+	if !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestACodeNeedsEvidenceOfWhatItIs(t *testing.T) {
+	const code = "73920184"
+	for texts, named := range map[string]bool{
+		"My order number is CODE and it is late.":   true,
+		"What is your order number?|It is CODE":     true,
+		"Die Bestellnummer ist CODE":                true,
+		"Mon numéro de commande est le CODE":        true,
+		"주문번호는 CODE 입니다":                            true,
+		"订单号是CODE":                                  true,
+		"It shows error CODE":                       true,
+		"They charged me $CODE":                     true,
+		"CODE":                                      false,
+		"Mine is CODE and it is late.":              false,
+		"The order is under my frobnicator CODE":    false,
+		"Can you confirm it for me?|Sure, CODE":     false,
+		"Where is my order?|Which customer?|CODE":   false,
+		"Use Qx7Zp2Lm9 or 7731 0092 or 14/03/1987.": false,
+	} {
+		job := paged(strings.Split(strings.ReplaceAll(texts, "CODE", code), "|"))
+		if got := rendered(bookmarkgen.Options{}, job)[0]; strings.ContainsAny(got, "79") != named {
+			t.Errorf("%q gives %s", texts, got)
+		}
+		if got := newLabeller(bookmarkgen.Options{}).Enforce(job, [][]string{{code}})[0]; !strings.Contains(texts, "$") && (got[0] == code) != named {
+			t.Errorf("%q lets a model give %q", texts, got)
+		}
+	}
+}
