@@ -47,7 +47,7 @@ func TestRequestFilesHoldWhatALiveRunSends(t *testing.T) {
 func TestResultFilesFinishTheArchiveInRounds(t *testing.T) {
 	l := newLabelling(t, llmtest.Label, chatOf("c1", 16), chatOf("c2", 2))
 	dir := t.TempDir()
-	flags := []string{"--llm-requests", dir, "--llm-context", "2600"}
+	flags := []string{"--llm-requests", dir, "--llm-context", "2400"}
 	l.index(3, flags...)
 	l.index(3, append(flags, "--llm-results", l.answerFiles(dir))...)
 	l.wantPages("c1", "mmmmmmmmmmffffff")
@@ -138,7 +138,7 @@ func TestBatchThatTheServerWillNotRunStopsTheRun(t *testing.T) {
 
 func TestCeilingBoundsABatch(t *testing.T) {
 	l := newLabelling(t, llmtest.Label, chatsOf(20, 2)...)
-	l.index(1, "--llm-batch-api", "--max-llm-tokens", "8000")
+	l.index(1, "--llm-batch-api", "--max-llm-tokens", "5500")
 	l.wantSaid("--max-llm-tokens")
 	if calls := len(l.Calls()); calls < 8 || calls > 13 {
 		t.Errorf("%d calls", calls)

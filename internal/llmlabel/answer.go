@@ -72,7 +72,7 @@ func readKeywords(value string) (keywords []string, ok bool) {
 
 // maskLabel matches what masking left in the prompt, which a model may copy.
 var maskLabel = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[(key|password|code|card|iban|national-id|email|phone)\]`)
+	return regexp.MustCompile(`\[[a-z]+(-[a-z]+)?\]`)
 })
 
 // shorten saves a keyword that is too long only by its function words: "trip to Grand Canyon".

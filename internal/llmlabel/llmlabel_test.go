@@ -24,7 +24,7 @@ func TestParseAnswer(t *testing.T) {
 		`[{"p1": ["a"]}, {"p2": ["b"]}]`:                                         "map[1:[a] 2:[b]]",
 		"{\"p1\": [\"a\"]}\n{\"p2\": [\"b\"]}":                                   "map[1:[a] 2:[b]]",
 		`{"p1": ["[email]", "new [card]", "$1,500 refund", "a {brace}"]}`:        "map[1:[new $1,500 refund a {brace}]]",
-		`{"p0": ["a"], "p-1": ["b"], "p1": {"x": 1}}`:                            "map[]",
+		`{"p0": ["a"], "p-1": ["b"], "p1": {"x": 1}}`:                            "map[-1:[b] 0:[a]]",
 		strings.Repeat("{", 1<<20):                                               "map[]",
 	} {
 		if got := fmt.Sprint(parseAnswer(reply)); got != want {
