@@ -1,12 +1,12 @@
 package search
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/blevesearch/bleve/v2"
 	"github.com/blevesearch/bleve/v2/analysis"
@@ -22,8 +22,8 @@ import (
 )
 
 // The fields of a page in the bookmark index. The first two have the words that bleve's English
-// analyser gives, so that any program can search them. termsField has dogear's own terms for those
-// words where they differ, such as "cafe" for "café".
+// analyser gives, so that any program can search them. A part without a words file also has termsField:
+// dogear's own terms for those words where they differ, such as "cafe" for "café".
 const (
 	keywordsField   = "keywords"
 	titleField      = "title"
@@ -54,12 +54,10 @@ func bookmarkMapping() *mapping.IndexMappingImpl {
 	return m
 }
 
-func writeBookmarkIndex(dir string, heads []export.Page) error {
+func writeBookmarkIndex(dir string, heads []export.Page, m *pageMapper) error {
 	if err := os.MkdirAll(filepath.Join(dir, "store"), 0o777); err != nil {
 		return err
 	}
-	m := newPageMapper()
-	defer m.reader.release()
 	// One batch makes one segment, which needs no merge. bleve moves it from its build folder, so that lies beside dir.
 	builder, err := bleve.NewBuilder(dir, m, map[string]any{"batchSize": len(heads), "buildPathPrefix": filepath.Dir(dir)})
 	if err != nil {
@@ -79,69 +77,82 @@ func writeBookmarkIndex(dir string, heads []export.Page) error {
 type pageMapper struct {
 	*mapping.IndexMappingImpl
 	english analysis.Analyzer
-	reader  *termReader
-	words   map[string]analysedWord
+	// lex is nil unless termsField is wanted.
+	lex   *text.Lexicon
+	words map[string][]string
+	terms []string
 }
 
-type analysedWord struct{ stock, own []string }
+// maxAnalysedWords bounds the words that a pageMapper remembers.
+const maxAnalysedWords = 50_000
 
-func newPageMapper() *pageMapper {
-	m := bookmarkMapping()
-	return &pageMapper{m, m.AnalyzerNamed(en.AnalyzerName), takeTermReader(), map[string]analysedWord{}}
+// newPageMapper serves the parts whose search files cover what covers names.
+func newPageMapper(covers string) *pageMapper {
+	stock := bookmarkMapping()
+	m := &pageMapper{IndexMappingImpl: stock, english: stock.AnalyzerNamed(en.AnalyzerName), words: map[string][]string{}}
+	if covers == export.SearchBookmarks {
+		m.lex = text.NewLexicon()
+	}
+	return m
 }
 
 // MapDocument takes an *export.Page.
 func (m *pageMapper) MapDocument(doc *document.Document, data any) error {
 	page := data.(*export.Page)
-	keywords, title, own := analysedField{name: keywordsField}, analysedField{name: titleField}, analysedField{name: termsField}
+	m.terms = m.terms[:0]
 	for _, phrase := range page.Keywords {
 		if !bookmarkgen.IsPosition(phrase) {
-			m.analyse(phrase, &keywords, &own)
+			m.analyse(phrase)
 		}
 	}
-	m.analyse(page.Title, &title, &own)
-	fields := []analysedField{keywords, title, own}
-	for _, name := range slices.Sorted(maps.Keys(page.Attributes)) {
-		fields = append(fields, analysedField{name: attributesField + "." + name})
-		fields[len(fields)-1].add(page.Attributes[name])
+	keywords := len(m.terms)
+	m.analyse(page.Title)
+	addField(doc, keywordsField, m.terms[:keywords])
+	addField(doc, titleField, m.terms[keywords:])
+	if m.lex != nil {
+		own := termsOf(m.lex, topics(page.Keywords)+"\n"+page.Title)
+		addField(doc, termsField, slices.DeleteFunc(own, func(term string) bool { return slices.Contains(m.terms, term) }))
 	}
-	for i := range fields {
-		if field := &fields[i]; field.length > 0 {
-			field.TextField = document.NewTextFieldWithIndexingOptions(field.name, nil, nil, index.IndexField)
-			doc.AddField(field)
-		}
+	for name, value := range page.Attributes {
+		addField(doc, attributesField+"."+name, []string{value})
 	}
 	return nil
 }
 
-func (m *pageMapper) analyse(s string, stock, own *analysedField) {
-	for word := range strings.FieldsSeq(s) {
-		analysed, known := m.words[word]
-		if !known {
-			analysed = analyseWord(word, m.english, m.reader.lex)
-			m.words[word] = analysed
+// analyse appends the analyser's terms for s. It never joins letters across a space or a Chinese character.
+func (m *pageMapper) analyse(s string) {
+	for s != "" {
+		end := strings.IndexFunc(s, func(r rune) bool { return r == ' ' || text.ScriptOf(r) == text.Han })
+		if end < 0 {
+			end = len(s)
+		} else if end == 0 {
+			_, end = utf8.DecodeRuneInString(s)
 		}
-		stock.add(analysed.stock...)
-		own.add(analysed.own...)
+		if word := s[:end]; word != " " {
+			m.terms = append(m.terms, m.analyseWord(word)...)
+		}
+		s = s[end:]
 	}
 }
 
-func analyseWord(word string, english analysis.Analyzer, lex *text.Lexicon) (a analysedWord) {
-	for _, token := range english.Analyze([]byte(word)) {
-		a.stock = append(a.stock, string(token.Term))
+func (m *pageMapper) analyseWord(word string) []string {
+	terms, known := m.words[word]
+	if known {
+		return terms
 	}
-	for _, term := range lex.AppendTerms(nil, word) {
-		if spelled := lex.TermText(term); !slices.Contains(a.stock, spelled) {
-			a.own = append(a.own, spelled)
-		}
+	for _, token := range m.english.Analyze([]byte(word)) {
+		terms = append(terms, string(token.Term))
 	}
-	return a
+	if len(m.words) == maxAnalysedWords {
+		clear(m.words)
+	}
+	m.words[strings.Clone(word)] = terms
+	return terms
 }
 
 // analysedField is a field whose terms are known.
 type analysedField struct {
 	*document.TextField
-	name   string
 	terms  index.TokenFrequencies
 	length int
 }
@@ -155,17 +166,19 @@ func frequency(n int) *index.TokenFreq {
 	return f
 }
 
-func (f *analysedField) add(terms ...string) {
+func addField(doc *document.Document, name string, terms []string) {
+	if len(terms) == 0 {
+		return
+	}
+	frequencies := make(index.TokenFrequencies, len(terms))
 	for _, term := range terms {
-		if f.length++; f.terms == nil {
-			f.terms = index.TokenFrequencies{}
-		}
-		if earlier := f.terms[term]; earlier != nil {
-			f.terms[term] = frequency(earlier.Frequency() + 1)
+		if earlier := frequencies[term]; earlier != nil {
+			frequencies[term] = frequency(earlier.Frequency() + 1)
 		} else {
-			f.terms[term] = once
+			frequencies[term] = once
 		}
 	}
+	doc.AddField(&analysedField{document.NewTextFieldWithIndexingOptions(name, nil, nil, index.IndexField), frequencies, len(terms)})
 }
 
 func (*analysedField) Analyze()                                           {}

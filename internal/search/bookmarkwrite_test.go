@@ -34,11 +34,11 @@ func frequencies(doc *document.Document) map[fieldTerm]int {
 
 func TestAPageHasTheTermsThatBleveItselfWouldGiveIt(t *testing.T) {
 	page := export.Page{
-		Keywords: []string{"Priya's allergies", "£1,499.00 refund", "refunded", "花生过敏", "ERR_42 in v2.6", "환불 요청"},
+		Keywords: []string{"Priya's allergies", "£1,499.00 refund", "refunded", "花生过敏", "ERR_42 in v2.6", "환불 요청", "iPhone修理2回", "東京タワーの人々"},
 		Page:     segment.Page{Title: "The Café's  e-book\nwon't open", Attributes: map[string]string{"brand": "Oak Line", "via.channel": "Email"}},
 	}
 	own, stock := document.NewDocument("1:c"), document.NewDocument("1:c")
-	if err := newPageMapper().MapDocument(own, &page); err != nil {
+	if err := newPageMapper(export.SearchBookmarks).MapDocument(own, &page); err != nil {
 		t.Fatal(err)
 	}
 	if err := bookmarkMapping().MapDocument(stock, plainPage{page.Keywords, page.Title, page.Attributes}); err != nil {
@@ -60,7 +60,7 @@ func BenchmarkBookmarkIndex(b *testing.B) {
 	}
 	b.Run("pageMapper", func(b *testing.B) {
 		for b.Loop() {
-			if err := writeBookmarkIndex(filepath.Join(b.TempDir(), "index"), heads); err != nil {
+			if err := writeBookmarkIndex(filepath.Join(b.TempDir(), "index"), heads, newPageMapper(export.SearchFull)); err != nil {
 				b.Fatal(err)
 			}
 		}

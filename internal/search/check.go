@@ -32,7 +32,7 @@ func Check(ctx context.Context, p *export.PartReader, conversations []*export.Co
 	if err != nil {
 		return err
 	}
-	return p.Damaged(p.SearchPath(), disk.Guarded(func() error { return checkBookmarks(ctx, opened, heads) }))
+	return p.Damaged(p.SearchPath(), disk.Guarded(func() error { return checkBookmarks(ctx, opened, heads, newPageMapper(p.Search)) }))
 }
 
 func checkWords(p *export.PartReader, conversations []*export.Conversation, heads []export.Page) error {
@@ -53,9 +53,8 @@ func checkWords(p *export.PartReader, conversations []*export.Conversation, head
 }
 
 // checkBookmarks compares, for each term, a sum over the ids of the documents that have it.
-func checkBookmarks(ctx context.Context, opened bleve.Index, heads []export.Page) error {
-	mapper, want := newPageMapper(), map[fieldTerm]uint64{}
-	defer mapper.reader.release()
+func checkBookmarks(ctx context.Context, opened bleve.Index, heads []export.Page, mapper *pageMapper) error {
+	want := map[fieldTerm]uint64{}
 	for i := range heads {
 		doc := document.NewDocument(documentID(heads[i].ConversationID, heads[i].Number))
 		_ = mapper.MapDocument(doc, &heads[i]) // never fails

@@ -16,6 +16,7 @@ type Collector struct {
 	stream
 	conversations []collected
 	index         postings
+	mapper        *pageMapper
 }
 
 // collected says which of the stream's units are the pages of a conversation.
@@ -35,6 +36,7 @@ func NewCollector(lex bookmarkgen.Lexicon) *Collector { return &Collector{lex: l
 func (c *Collector) Add(conversation *export.Conversation, terms PageTerms) {
 	first := len(c.spans)
 	for i, page := range conversation.Pages {
+		c.addBeyondText(conversation, i)
 		if terms != nil {
 			c.terms = terms(c.terms, i)
 		} else {
@@ -45,6 +47,17 @@ func (c *Collector) Add(conversation *export.Conversation, terms PageTerms) {
 		c.endUnit()
 	}
 	c.conversations = append(c.conversations, collected{strings.Clone(conversation.ID), first, len(c.spans)})
+}
+
+// addBeyondText adds a ticket's title to the page where it begins or goes on, and a model's keywords,
+// which need not be words of their page.
+func (c *Collector) addBeyondText(conversation *export.Conversation, i int) {
+	if page := &conversation.Pages[i]; page.Title != "" && (i == 0 || page.SourceID != conversation.Pages[i-1].SourceID) {
+		c.terms = c.lex.AppendTerms(c.terms, page.Title)
+	}
+	if mark := conversation.Bookmarks[i]; bookmarkgen.UsesLLM(mark.Strategy) {
+		c.terms = c.lex.AppendTerms(c.terms, topics(mark.Keywords))
+	}
 }
 
 // words inverts what was added, with the pages in the order of the part's rows, and empties the Collector.
@@ -67,14 +80,17 @@ func (c *Collector) words() words {
 
 // Write is the export.Indexer of the part whose conversations were added.
 func (c *Collector) Write(dir string, part export.Part, heads []export.Page) error {
-	return writeFiles(dir, part, heads, c.words())
+	if c.mapper == nil {
+		c.mapper = newPageMapper(part.Search)
+	}
+	return writeFiles(dir, part, heads, c.words(), c.mapper)
 }
 
 // Rewriter gives the export.Indexer of a copy of a part without some conversations. It reads no text again.
 func Rewriter(p *export.PartReader, leaving map[export.Key]bool) export.Indexer {
 	return func(dir string, part export.Part, heads []export.Page) error {
 		if p.Search != export.SearchFull {
-			return writeFiles(dir, part, heads, words{})
+			return writeFiles(dir, part, heads, words{}, newPageMapper(part.Search))
 		}
 		rows, err := p.RowsWithout(leaving)
 		if err != nil {
@@ -84,15 +100,15 @@ func Rewriter(p *export.PartReader, leaving map[export.Key]bool) export.Indexer 
 		if err != nil {
 			return err
 		}
-		return writeFiles(dir, part, heads, old.moved(rows))
+		return writeFiles(dir, part, heads, old.moved(rows), newPageMapper(part.Search))
 	}
 }
 
-func writeFiles(dir string, part export.Part, heads []export.Page, w words) error {
+func writeFiles(dir string, part export.Part, heads []export.Page, w words, m *pageMapper) error {
 	if part.Search == export.SearchFull {
 		if err := writeWords(filepath.Join(dir, filepath.FromSlash(part.WordsPath())), w, heads); err != nil {
 			return err
 		}
 	}
-	return writeBookmarkIndex(filepath.Join(dir, filepath.FromSlash(part.SearchPath())), heads)
+	return writeBookmarkIndex(filepath.Join(dir, filepath.FromSlash(part.SearchPath())), heads, m)
 }

@@ -36,14 +36,18 @@ func (t *termReader) release() {
 	}
 }
 
+func termsOf(lex *text.Lexicon, s string) (terms []string) {
+	for _, term := range lex.AppendTerms(nil, s) {
+		terms = append(terms, lex.TermText(term))
+	}
+	return terms
+}
+
 // distinctTerms gives the terms of s in sorted order.
 func distinctTerms(s string) []string {
 	reader := takeTermReader()
 	defer reader.release()
-	var terms []string
-	for _, term := range reader.lex.AppendTerms(reader.terms, s) {
-		terms = append(terms, reader.lex.TermText(term))
-	}
+	terms := termsOf(reader.lex, s)
 	slices.Sort(terms)
 	return slices.Compact(terms)
 }
