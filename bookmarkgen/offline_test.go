@@ -98,6 +98,17 @@ func TestAFactSaidOnceOutweighsLesserTopics(t *testing.T) {
 	}
 }
 
+func TestTheOpeningRequestOutweighsLaterTopics(t *testing.T) {
+	job := paged([]string{"Hello!", "Do you hire out canoes?"})
+	for topic := range strings.FieldsSeq("Coniston Windermere Keswick Ambleside Grasmere Ullswater Kendal Penrith Hawkshead Langdale Borrowdale Eskdale Wasdale Buttermere Ennerdale") {
+		job.Pages[0].Turns = append(job.Pages[0].Turns, turnsOf("Is there one at "+topic+"?", "Yes, "+topic+" has one!")...)
+	}
+	for i := range job.Pages[0].Turns {
+		job.Pages[0].Turns[i].Role = []ingest.Role{ingest.Assistant, ingest.User}[i%2]
+	}
+	wantParts(t, rendered(bookmarkgen.Options{}, job)[0], "canoes", "")
+}
+
 func TestBaselines(t *testing.T) {
 	job := paged(
 		[]string{"we flew to Oslo", "it cost $420", "ferry ferry ferry", "on 12/05", "then Bergen"},

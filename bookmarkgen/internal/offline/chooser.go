@@ -29,6 +29,7 @@ type Chooser struct {
 	turns   queue // the open pages, by the score of their best remaining term
 	open    []openPage
 	queued  block[ranked] // what their queues are cut from
+	rising  queue
 	phrases []phrase
 }
 

@@ -113,7 +113,12 @@ func (c *Chooser) queueTerms(p *page) queue {
 			most = max(most, use.worth)
 		}
 	}
-	c.raiseFact(p, most)
+	if len(p.postings) >= busyPage {
+		c.raiseFact(p, most)
+		if p.opens || p.SourceID == "" {
+			c.raiseRequest(p, most)
+		}
+	}
 	least := min(leastWorth, most-Unit)
 	terms := queue(c.queued.room(len(p.postings)))
 	for i := range p.postings {

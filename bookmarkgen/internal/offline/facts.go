@@ -5,8 +5,8 @@ import (
 	"dogear/internal/text"
 )
 
-// A fact is often said once and never taken up: "I'm allergic to cashews". On a busy page its words
-// would lose to any topic, so the page's clearest statement of that sort is sure of a place.
+// Two things are often said once and never taken up: a fact ("I'm allergic to cashews"), and what the
+// user came for. On a busy page their words would lose to any topic, so they are made sure of a place.
 
 // statedness counts the signs that a sentence states a fact to remember. It is 0 for a question,
 // an exclamation, a canned sentence, and one too short or too long.
@@ -21,37 +21,51 @@ func statedness(s *sentence, sums wordSums, mark uint8) int8 {
 }
 
 const (
-	// busyPage is the number of terms from which a fact needs help.
+	// busyPage is the number of terms from which they need help.
 	busyPage = 16
 	// leastFact is the least product of statedness and novelty.
 	leastFact = 2 * Unit
 )
 
 // raiseFact lifts the two best and rarest terms of the page's clearest statement to this worth.
-func (c *Conversation) raiseFact(p *page, worth int16) {
-	if len(p.postings) < busyPage {
-		return
-	}
+func (c *Chooser) raiseFact(p *page, worth int16) {
 	fact := c.clearestStatement(p)
 	if fact == nil {
 		return
 	}
-	var first, second ranked
 	for word := fact.start; word < fact.end; word++ {
-		ref := p.refs[word]
-		if ref == noPosting || p.postings[ref].score == spent {
+		if ref := p.refs[word]; ref != noPosting && p.postings[ref].word == word && p.postings[ref].score != spent {
+			c.rising = append(c.rising, rank(int32(p.postings[ref].score)+int32(p.words[word].Rarity), int(ref)))
+		}
+	}
+	c.raise(p, 2, worth)
+}
+
+// raiseRequest lifts the three best terms of what the user first says of substance.
+func (c *Chooser) raiseRequest(p *page, worth int16) {
+	const terms, greeting = 3, 8 // a polite sentence of fewer words is no request
+	for i := 0; i < len(p.sentences) && len(c.rising) < terms; i++ {
+		s := &p.sentences[i]
+		if s.role() != uint8(ingest.User) || s.isPolite() && s.end-s.start < greeting {
 			continue
 		}
-		point := limit + int32(p.postings[ref].score) + int32(p.words[word].Rarity) // above 0
-		if r := rank(point, int(ref)); r != first {
-			first, second = max(first, r), max(second, min(first, r))
+		for word := s.start; word < s.end; word++ {
+			if ref := p.refs[word]; ref != noPosting && p.postings[ref].word == word && p.postings[ref].score > -Unit {
+				c.rising = append(c.rising, rank(int32(p.postings[ref].score), int(ref)))
+			}
 		}
 	}
-	for _, r := range [...]ranked{first, second} {
-		if r != 0 {
-			p.postings[r.index()].worth = max(p.postings[r.index()].worth, worth)
-		}
+	c.raise(p, terms, worth)
+}
+
+// raise gives at least this worth to the best of the rising terms, and forgets them all.
+func (c *Chooser) raise(p *page, terms int, worth int16) {
+	for c.rising.init(); terms > 0 && len(c.rising) > 0; terms-- {
+		use := &p.postings[c.rising.top().index()]
+		use.worth = max(use.worth, worth)
+		c.rising.pop()
 	}
+	c.rising = c.rising[:0]
 }
 
 func (c *Conversation) clearestStatement(p *page) (clearest *sentence) {
