@@ -162,6 +162,9 @@ func isExplained(words []text.Word, at, kind int, sourceOf func(word int) string
 	// The noun may end the turn before: "What is your order number?"
 	for i := at - 1; i >= max(0, at-lookBack); i-- {
 		w := words[i]
+		if w.Shape.Has(text.Function) {
+			continue
+		}
 		role := roleBesideCode(sourceOf(i)[w.Start:w.End()])
 		if role == codeNoun || role != numberWord && !w.Shape.Has(skipped) {
 			return role == codeNoun
