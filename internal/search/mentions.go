@@ -22,7 +22,7 @@ type Mention struct {
 	Keywords []string `json:"keywords"`
 }
 
-// Mentions names up to limit pages after the given number that mention keywords, in page order.
+// Mentions names up to limit pages after the given number that mention keywords in their own words, in page order.
 // Where there are more, it prefers rare keywords, then late pages. The ranker's pages must be of
 // one conversation and in order.
 func (r *Ranker) Mentions(keywords []string, after, limit int) []Mention {
@@ -64,8 +64,9 @@ func (r *Ranker) mentionsOf(keyword string, from int32) map[int]float64 {
 		}
 		runs := r.runsWith(term)
 		start, _ := slices.BinarySearch(runs, from)
-		lists = append(lists, runs[start:])
-		switch pages := r.pagesWithAll(runs[start:]); {
+		runs = slices.DeleteFunc(slices.Clone(runs[start:]), func(run int32) bool { return r.weightOf[run] != ownWeight })
+		lists = append(lists, runs)
+		switch pages := r.pagesWithAll(runs); {
 		case len(term) >= minCodeBytes && strings.ContainsAny(term, "0123456789"):
 			credit(pages, 1)
 		case len(pages) <= rarePages:

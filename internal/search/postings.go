@@ -1,6 +1,8 @@
 package search
 
 import (
+	"cmp"
+	"encoding/binary"
 	"slices"
 	"sort"
 	"strings"
@@ -62,7 +64,14 @@ type stream struct {
 	// spans has the bounds in terms of each unit.
 	spans [][2]int32
 	// counts is all zeros between calls of invert.
-	counts []int32
+	counts   []int32
+	distinct []sortedTerm
+}
+
+// sortedTerm has the first bytes of its text, which nearly always decide its order.
+type sortedTerm struct {
+	start uint64
+	term  uint32
 }
 
 // endUnit makes a unit of the terms since the last one.
@@ -78,23 +87,30 @@ func (s *stream) reset() { s.terms, s.spans = s.terms[:0], s.spans[:0] }
 
 // invert is a counting sort of the units by term. It reuses the memory of p.
 func (s *stream) invert(lex bookmarkgen.Lexicon, p *postings) {
-	type spelled struct {
-		text string
-		term uint32
-	}
 	s.counts = append(s.counts, make([]int32, max(lex.Len()-len(s.counts), 0))...)
-	var distinct []spelled
+	distinct := s.distinct[:0]
 	for _, term := range s.terms {
 		if s.counts[term]++; s.counts[term] == 1 {
-			distinct = append(distinct, spelled{lex.TermText(term), term})
+			distinct = append(distinct, sortedTerm{term: term})
 		}
 	}
-	slices.SortFunc(distinct, func(a, b spelled) int { return strings.Compare(a.text, b.text) })
+	for i := range distinct {
+		var start [8]byte
+		copy(start[:], lex.TermText(distinct[i].term))
+		distinct[i].start = binary.BigEndian.Uint64(start[:])
+	}
+	slices.SortFunc(distinct, func(a, b sortedTerm) int {
+		if a.start != b.start {
+			return cmp.Compare(a.start, b.start)
+		}
+		return strings.Compare(lex.TermText(a.term), lex.TermText(b.term))
+	})
+	s.distinct = distinct
 
 	p.terms, p.starts = slices.Grow(p.terms[:0], len(distinct)), append(slices.Grow(p.starts[:0], len(distinct)+1), 0)
 	next := s.counts
 	for i, d := range distinct {
-		p.terms, p.starts = append(p.terms, d.text), append(p.starts, p.starts[i]+next[d.term])
+		p.terms, p.starts = append(p.terms, lex.TermText(d.term)), append(p.starts, p.starts[i]+next[d.term])
 		next[d.term] = p.starts[i]
 	}
 	p.units = slices.Grow(p.units[:0], len(s.terms))[:len(s.terms)]

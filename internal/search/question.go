@@ -18,7 +18,9 @@ const (
 // question is what a Ranker makes of a query.
 type question struct {
 	clues []clue
-	// named tells, by speaker, whom the query names; speakerOf gives each run's speaker.
+	// runs is empty where a run is a page.
+	runs
+	// named tells, by speaker, whom the query names; speakerOf gives the speaker at each place.
 	// Both are nil if it names no one.
 	named     []bool
 	speakerOf []int32
@@ -37,12 +39,12 @@ type clue struct {
 type weigher func(term string, forms bool, runs []int32) float64
 
 func (r *Ranker) understand(query string, weigh weigher) question {
-	var q question
+	q := question{runs: r.runs}
 	terms, names := distinctTerms(query), []string(nil)
 	for speaker, name := range r.speakers().names {
 		if len(name) > 0 && !slices.ContainsFunc(name, func(term string) bool { return !slices.Contains(terms, term) }) {
 			if q.named == nil {
-				q.named, q.speakerOf = make([]bool, len(r.speakers().names)), r.speakers().ofRun
+				q.named, q.speakerOf = make([]bool, len(r.speakers().names)), r.speakers().ofPlace
 			}
 			q.named[speaker], names = true, append(names, name...)
 		}
@@ -79,7 +81,7 @@ func orElse(runs, other []int32) []int32 {
 // weightAmongPages makes a term count for more the rarer it is: among the pages, and among
 // passages, which still tells words apart where the pages are few.
 func (r *Ranker) weightAmongPages(_ string, _ bool, runs []int32) float64 {
-	amongPassages := math.Log(1 + float64(len(r.pageOf))/passageTurns/(float64(len(runs))+0.5))
+	amongPassages := math.Log(1 + float64(r.places)/passageTurns/(float64(len(runs))+0.5))
 	return (r.rarity(runs) + amongPassages) / 2
 }
 
@@ -95,28 +97,31 @@ func (r *Ranker) rarity(runs []int32) float64 {
 }
 
 func (q *question) runWeight(run int32) float64 {
-	if q.named != nil && !q.named[q.speakerOf[run]] {
-		return bystanderWeight
+	switch {
+	case q.weightOf == nil:
+		return 1
+	case q.named != nil && !q.named[q.speakerOf[q.placeOf[run]]]:
+		return bystanderWeight * float64(q.weightOf[run])
 	}
-	return 1
+	return float64(q.weightOf[run])
 }
 
 // speakers is who speaks in some pages. Speaker 0 has no name, and stands for the keywords.
 type speakers struct {
-	names [][]string
-	ofRun []int32
+	names   [][]string
+	ofPlace []int32
 }
 
 func speakersOf(pages []export.Page) speakers {
 	s, numbers := speakers{names: [][]string{nil}}, map[string]int32{}
 	for _, page := range pages {
-		s.ofRun = append(s.ofRun, 0)
+		s.ofPlace = append(s.ofPlace, 0)
 		for _, turn := range page.Turns {
 			if numbers[turn.Speaker] == 0 {
 				numbers[turn.Speaker] = int32(len(s.names))
 				s.names = append(s.names, distinctTerms(turn.Speaker))
 			}
-			s.ofRun = append(s.ofRun, numbers[turn.Speaker])
+			s.ofPlace = append(s.ofPlace, numbers[turn.Speaker])
 		}
 	}
 	return s

@@ -108,3 +108,16 @@ func TestSnippetShowsTheMatchOnOneShortLine(t *testing.T) {
 		}
 	})
 }
+
+func TestBorrowedWordsCountForLittle(t *testing.T) {
+	const macro = "a: Use the code WELCOME1234 on your next kettle."
+	pages := spokenPages("a: my kettle came with a dent", macro, macro+"\na: Hold the reset button for ten seconds.", "a: Thanks.")
+	pages[3].Turns[0].Text += "\n\nOn Mon, 2 Mar 2026, Ann <ann@example.com> wrote:\n> kettle dent, kettle dent"
+	ranker := NewRanker(pages)
+	if got := hitPages(ranker.Rank("kettle dent", 10)); len(got) != 4 || got[0] != 1 {
+		t.Errorf("the pages rank %v", got)
+	}
+	if got := ranker.Mentions([]string{"kettle", "WELCOME1234", "reset button"}, 1, 6); !reflect.DeepEqual(got, []Mention{{3, []string{"reset button"}}}) {
+		t.Errorf("the later pages are %v", got)
+	}
+}

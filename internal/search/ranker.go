@@ -19,7 +19,8 @@ type Hit struct {
 // Ranker indexes some pages in memory, so that many queries pay for reading them once.
 // It is safe for concurrent use.
 //
-// It divides a page into runs of text: first its keywords and title, then one run for each turn.
+// It divides a page into runs of text: first its keywords and title, then for each turn one run, or
+// several where not all of it is its writer's own.
 type Ranker struct {
 	pages []export.Page
 	index postings
@@ -28,7 +29,16 @@ type Ranker struct {
 	meanLength float64
 	// firstRun gives each page's first run, and pageOf each run's page.
 	firstRun, pageOf []int32
-	speakers         func() speakers
+	runs
+	speakers func() speakers
+}
+
+// runs says where each run of a Ranker stands, and what it counts for.
+type runs struct {
+	// placeOf numbers the keywords and the turns of all pages from 0, and places counts them.
+	placeOf  []int32
+	places   int
+	weightOf []float32
 }
 
 // NewRanker reads the pages, which must not change afterwards.
@@ -36,20 +46,27 @@ func NewRanker(pages []export.Page) *Ranker {
 	reader := takeTermReader()
 	defer reader.release()
 	r := &Ranker{pages: pages}
-	add := func(page int, s string) {
-		reader.terms = reader.lex.AppendTerms(reader.terms, s)
+	turns, place := spansOf(pages), int32(0)
+	endRun := func(page int, weight float32) {
 		reader.endUnit()
-		r.pageOf = append(r.pageOf, int32(page))
+		r.pageOf, r.placeOf, r.weightOf = append(r.pageOf, int32(page)), append(r.placeOf, place), append(r.weightOf, weight)
 	}
 	for p, page := range pages {
 		r.firstRun = append(r.firstRun, int32(len(r.pageOf)))
-		add(p, topics(page.Keywords)+"\n"+page.Title)
+		reader.terms = reader.lex.AppendTerms(reader.terms, topics(page.Keywords)+"\n"+page.Title)
+		endRun(p, ownWeight)
 		before := len(reader.terms)
-		for _, turn := range page.Turns {
-			add(p, turn.Text)
+		for _, spans := range turns[:len(page.Turns)] {
+			place++
+			for i, s := range spans {
+				if reader.terms = reader.lex.AppendTerms(reader.terms, s.text); i == len(spans)-1 || spans[i+1].weight != s.weight {
+					endRun(p, s.weight)
+				}
+			}
 		}
-		r.lengths = append(r.lengths, int32(len(reader.terms)-before))
+		turns, place, r.lengths = turns[len(page.Turns):], place+1, append(r.lengths, int32(len(reader.terms)-before))
 	}
+	r.places = int(place)
 	r.meanLength = mean(r.lengths)
 	reader.invert(reader.lex, &r.index)
 	r.speakers = sync.OnceValue(func() speakers { return speakersOf(pages) })
@@ -94,7 +111,7 @@ func (r *Ranker) Rank(query string, limit int) []Hit {
 
 // BM25 ranks by the textbook formula over the turns alone. It is the baseline that Rank must beat.
 func (r *Ranker) BM25(query string, limit int) []Hit {
-	var q question
+	var q question // every run counts alike
 	for _, term := range distinctTerms(query) {
 		inKeywords := func(run int32) bool { return run == r.firstRun[r.pageOf[run]] }
 		runs := slices.DeleteFunc(slices.Clone(r.runsWith(term)), inKeywords)

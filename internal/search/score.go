@@ -86,7 +86,7 @@ func (s *scorer) withPassage(matches []match, relativeLength float64) float64 {
 	passage, end := 0.0, 0
 	for i, first := range matches {
 		before := end
-		for end < len(matches) && matches[end].run < first.run+passageTurns {
+		for end < len(matches) && s.placeOf[matches[end].run] < s.placeOf[first.run]+passageTurns {
 			end++
 		}
 		if end > before {

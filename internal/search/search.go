@@ -73,7 +73,9 @@ func across(ctx context.Context, v *export.View, q Query) ([]Hit, error) {
 	}
 	slices.SortFunc(pages, inOrder)
 	r := NewRanker(q.Where.Pages(slices.CompactFunc(pages, func(a, b export.Page) bool { return inOrder(a, b) == 0 })))
-	return r.best(s.question(&r.index), q.Limit, (*scorer).withPassage), nil
+	asked := s.question(&r.index)
+	asked.runs = r.runs
+	return r.best(asked, q.Limit, (*scorer).withPassage), nil
 }
 
 // A candidate is a page that is worth reading. It is known by its document in the bookmark index, or else by its row.
