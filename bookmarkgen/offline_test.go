@@ -81,6 +81,7 @@ func TestDistinctNamesWhatIsParticular(t *testing.T) {
 		{"昨日、北海道でラーメンを食べました。|ラーメンはいいですね。", "北海道|ラーメン", "まし|ですね"},
 		{"ฉันแพ้ถั่วลิสงครับ", "แพ้ถั่วลิสง", "ฉัน|ครับ"},
 		{"@AerlynAir I got locked out and the app won't open|Sorry for the inconvenience, Maria! ^JK", "locked|won't open", "inconvenience|Maria|JK"},
+		{"@VexelSupport left stick drifts", "stick", "VexelSupport left"},
 		{"ok|thanks!|👍", "[p1: turns 1-3]", ""},
 	} {
 		wantParts(t, firstBookmark(bookmarkgen.Options{}, strings.Split(c.texts, "|")...), c.has, c.lacks)

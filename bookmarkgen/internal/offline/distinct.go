@@ -149,11 +149,18 @@ func (c *Chooser) scoredPhrases(dst []phrase, p *page, use *posting, room int) [
 			continue
 		}
 		for _, m := range at.members(members[:0], seed) {
-			ph.score += c.scoreMember(p, s, m) - functionCost*int32(bit(p.refs[m.word] == noPosting))
+			ph.score += c.scoreMember(p, s, m) - c.costOfMember(p, m.word)
 		}
 		dst = append(dst, ph)
 	}
 	return dst
+}
+
+func (c *Chooser) costOfMember(p *page, word int) int32 {
+	if p.refs[word] == noPosting {
+		return functionCost
+	}
+	return nameCost * int32(bit(c.stats[p.words[word].Term].addressed))
 }
 
 // leastTokens saves most words that cannot fit from being counted exactly.

@@ -34,7 +34,7 @@ func (c *Chooser) raiseFact(p *page, worth int16) {
 		return
 	}
 	for word := fact.start; word < fact.end; word++ {
-		if ref := p.refs[word]; ref != noPosting && p.postings[ref].word == word && p.postings[ref].score != spent {
+		if ref := p.refs[word]; c.mayRise(p, word, spent) {
 			c.rising = append(c.rising, rank(int32(p.postings[ref].score)+int32(p.words[word].Rarity), int(ref)))
 		}
 	}
@@ -50,12 +50,21 @@ func (c *Chooser) raiseRequest(p *page, worth int16) {
 			continue
 		}
 		for word := s.start; word < s.end; word++ {
-			if ref := p.refs[word]; ref != noPosting && p.postings[ref].word == word && p.postings[ref].score > -Unit {
+			if ref := p.refs[word]; c.mayRise(p, word, -Unit) {
 				c.rising = append(c.rising, rank(int32(p.postings[ref].score), int(ref)))
 			}
 		}
 	}
 	c.raise(p, terms, worth)
+}
+
+// mayRise is true of the main use of a term that scores above least and is nobody's name.
+func (c *Chooser) mayRise(p *page, word uint32, least int16) bool {
+	if p.refs[word] == noPosting {
+		return false
+	}
+	use := &p.postings[p.refs[word]]
+	return use.word == word && use.score > least && !c.stats[use.term].addressed
 }
 
 // raise gives at least this worth to the best of the rising terms, and forgets them all.
