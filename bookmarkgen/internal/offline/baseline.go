@@ -70,10 +70,13 @@ func (p *page) firstUses() []int {
 
 // offer puts the words at these indexes to the ledger in order, until it has taken enough.
 func (c *Chooser) offer(page int, words []int, enough int) {
+	refused := 0
 	for _, word := range words {
-		if len(c.ledger.Keywords(page)) >= enough || c.ledger.Room(page) < minKeywordTokens {
+		if refused == maxTries || len(c.ledger.Keywords(page)) >= enough || c.ledger.Room(page) < minKeywordTokens {
 			return
 		}
-		_ = c.ledger.Admit(page, c.pages[page].keyword(span{word, word}))
+		if c.ledger.Admit(page, c.pages[page].keyword(span{word, word})) != nil {
+			refused++
+		}
 	}
 }

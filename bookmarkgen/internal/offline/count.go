@@ -2,6 +2,7 @@ package offline
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"dogear/ingest"
@@ -40,9 +41,8 @@ const skipped = text.Function | text.Filler | text.Foreign
 func (c *Conversation) countText(p *page, turn, offset, limit int) {
 	source := p.textOf(turn)
 	start, end := p.turnBounds(turn)
-	start += wordsBefore(p.words[start:end], offset)
-	if limit < len(source) {
-		end = start + wordsBefore(p.words[start:end], limit)
+	if offset > 0 || limit < len(source) {
+		start, end = start+wordsBefore(p.words[start:end], offset), start+wordsBefore(p.words[start:end], limit)
 	}
 	for start < end {
 		size, from, to := firstSentence(p.words[start:end], source[:limit], offset)
@@ -76,12 +76,8 @@ func firstSentence(words []text.Word, source string, offset int) (size, from, to
 
 // wordsBefore counts the words that begin before this byte.
 func wordsBefore(words []text.Word, offset int) int {
-	for i := range words {
-		if int(words[i].Start) >= offset {
-			return i
-		}
-	}
-	return len(words)
+	before, _ := slices.BinarySearchFunc(words, offset, func(w text.Word, offset int) int { return int(w.Start) - offset })
+	return before
 }
 
 // wordSums is what the words of a sentence have between them.
