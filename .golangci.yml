@@ -19,34 +19,68 @@ linters:
       forbid:
         - { pattern: '^(os\.Exit|log\.Fatal.*)$', msg: only main exits }
     depguard:
-      # Imports run one way: commands -> serve, compare -> pipeline, paging -> export ->
-      # bookmarkgen -> segment -> ingest. The leaves are text, llm and disk.
+      # Imports run one way, down this list. docs/architecture.md has the map.
+      #   commands
+      #   serve, compare
+      #   pipeline, paging, export/{forget,merge,verify}
+      #   update
+      #   ticket, search
+      #   export, llmlabel
+      #   bookmarkgen
+      #   segment
+      #   ingest, and below it ingest/source and ingest/internal
+      #   the leaves: text, secret, llm, disk, parallel, table
       rules:
         leaves:
-          files: ["**/internal/text/**", "**/internal/llm/**", "**/internal/disk/**"]
+          files: ["**/internal/{text,secret,llm,disk,parallel,table}/**"]
           list-mode: lax
-          allow: [dogear/internal/disk, dogear/internal/text, dogear/internal/llm, dogear/internal/secret]
-          deny: [{ pkg: dogear/, desc: a leaf imports only leaves }]
+          allow: [dogear/internal/disk, dogear/internal/llm, dogear/internal/text]
+          deny: [{ pkg: dogear/, desc: imports run one way }]
+        below-ingest:
+          files: ["**/ingest/{source,internal}/**"]
+          list-mode: lax
+          allow: [dogear/ingest/internal, dogear/internal/parallel]
+          deny: [{ pkg: dogear/, desc: imports run one way }]
         ingest:
-          files: ["**/ingest/**"]
+          files: ["**/ingest/*.go"]
           list-mode: lax
-          allow: [dogear/internal/disk, dogear/internal/text]
+          allow: [dogear/ingest/, dogear/internal/parallel]
           deny: [{ pkg: dogear/, desc: imports run one way }]
         segment:
-          files: ["**/segment/**"]
+          files: ["**/segment/**", "**/internal/pack/**"]
           list-mode: lax
-          allow: [dogear/ingest, dogear/internal/text]
+          allow: [dogear/ingest$, dogear/internal/text]
           deny: [{ pkg: dogear/, desc: imports run one way }]
         bookmarkgen:
           files: ["**/bookmarkgen/**"]
           list-mode: lax
-          allow: [dogear/ingest, dogear/segment, dogear/internal/text, dogear/internal/llm]
+          allow: [dogear/bookmarkgen, dogear/segment, dogear/ingest$, dogear/internal/parallel, dogear/internal/secret, dogear/internal/text]
+          deny: [{ pkg: dogear/, desc: imports run one way }, { pkg: github.com/sashabaranov/go-openai, desc: only internal/llm and its callers speak to a model }]
+        llmlabel:
+          files: ["**/internal/llmlabel/**"]
+          list-mode: lax
+          allow: [dogear/bookmarkgen$, dogear/segment, dogear/ingest$, dogear/internal/llm, dogear/internal/secret, dogear/internal/text]
           deny: [{ pkg: dogear/, desc: imports run one way }]
         export:
-          files: ["**/export/**"]
+          files: ["**/export/*.go"]
           list-mode: lax
-          allow: [dogear/ingest, dogear/segment, dogear/bookmarkgen, dogear/internal/text, dogear/internal/llm, dogear/internal/disk]
-          deny: [{ pkg: dogear/, desc: imports run one way }]
+          allow: [dogear/bookmarkgen$, dogear/segment, dogear/ingest$, dogear/internal/pack, dogear/internal/table, dogear/internal/disk, dogear/internal/parallel, dogear/internal/secret, dogear/internal/text]
+          deny: [{ pkg: dogear/, desc: imports run one way }, { pkg: github.com/sashabaranov/go-openai, desc: only internal/llm and its callers speak to a model }]
+        ticket-and-search:
+          files: ["**/internal/{ticket,search}/**"]
+          list-mode: lax
+          allow: [dogear/export$, dogear/bookmarkgen$, dogear/segment, dogear/ingest$, dogear/internal/pack, dogear/internal/table, dogear/internal/disk, dogear/internal/parallel, dogear/internal/secret, dogear/internal/text]
+          deny: [{ pkg: dogear/, desc: imports run one way }, { pkg: github.com/sashabaranov/go-openai, desc: only internal/llm and its callers speak to a model }]
+        update:
+          files: ["**/internal/update/**"]
+          list-mode: lax
+          allow: [dogear/export$, dogear/internal/ticket, dogear/internal/search, dogear/internal/llm/replies, dogear/internal/paging/prompt, dogear/bookmarkgen$, dogear/segment, dogear/ingest$, dogear/internal/pack, dogear/internal/table, dogear/internal/disk, dogear/internal/parallel, dogear/internal/secret, dogear/internal/text]
+          deny: [{ pkg: dogear/, desc: imports run one way }, { pkg: github.com/sashabaranov/go-openai, desc: only internal/llm and its callers speak to a model }]
+        below-export:
+          files: ["**/export/{forget,merge,verify}/**"]
+          list-mode: lax
+          allow: [dogear/internal/update, dogear/export$, dogear/internal/ticket, dogear/internal/search, dogear/internal/llm/replies, dogear/internal/paging/prompt, dogear/bookmarkgen$, dogear/segment, dogear/ingest$, dogear/internal/pack, dogear/internal/table, dogear/internal/disk, dogear/internal/parallel, dogear/internal/secret, dogear/internal/text]
+          deny: [{ pkg: dogear/, desc: imports run one way }, { pkg: github.com/sashabaranov/go-openai, desc: only internal/llm and its callers speak to a model }]
         pipeline-and-paging:
           files: ["**/internal/pipeline/**", "**/internal/paging/**"]
           list-mode: lax

@@ -25,9 +25,10 @@ func TestEveryModeRuns(t *testing.T) {
 		t.Fatal(err)
 	}
 	for mode, rows := range map[string][]string{
-		"peer":   {"| peer with search |", "- Two workers: "},
-		"update": {"| first run |", "100.0% |", "| forget one |"},
-		"wide":   {"| rows-shuffled.jsonl |", "| chinese-only.jsonl |", "| --redact |", "| compare |"},
+		"peer":     {"| peer with search |", "- Two workers: "},
+		"update":   {"| first run |", "100.0% |", "| forget one |"},
+		"helpdesk": {"| the feed of that night |", "| retention of the oldest 0.3% |", "| the same with --where |"},
+		"wide":     {"| rows-shuffled.jsonl |", "| chinese-only.jsonl |", "| --redact |", "| compare |"},
 	} {
 		var tables strings.Builder
 		if err := run(t.Context(), []string{mode, "-runs", "1", corpus}, &tables, io.Discard); err != nil {

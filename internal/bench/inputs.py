@@ -1,7 +1,7 @@
 """Make the benchmark's inputs, the same on every run.
 
 usage: python3 inputs.py scale PAGES.jsonl COPIES > CORPUS
-       python3 inputs.py update|wide CORPUS FOLDER
+       python3 inputs.py update|helpdesk|wide CORPUS FOLDER
 """
 import csv
 import gzip
@@ -72,6 +72,48 @@ def time_of(position):
     return (datetime(2026, 1, 1) + timedelta(minutes=position + position // 25 * 60)).isoformat() + "Z"
 
 
+def ticket(number, messages, start, customer):
+    """A ticket of Zendesk's export. Its subject is some words of its longest message."""
+    comments = [
+        {"id": number * 100_000 + i, "author_id": 1 if i % 2 else customer, "public": True, "body": m["content"],
+         "created_at": (start + timedelta(seconds=20 * i)).isoformat() + "Z"} for i, m in enumerate(messages)]
+    subject = " ".join(max((m["content"] for m in messages[:6]), key=len).split()[:5])[:60]
+    return {"id": number, "url": f"https://example.zendesk.com/api/v2/tickets/{number}.json", "requester_id": customer, "subject": subject,
+            "brand_id": customer % 3, "status": ("open", "solved", "closed", "closed")[number % 4], "comments": comments}
+
+
+def helpdesk(corpus, folder):
+    """Tickets an hour apart, five for each customer, until the export is as large as the corpus."""
+    folder, size, first = Path(folder), Path(corpus).stat().st_size, datetime(2000, 1, 1)
+    customers, queries = max(size // 50_000, 2), []
+    with open(folder / "tickets.jsonl", "wb") as export, open(folder / "night.jsonl", "wb") as night:
+        owners = set()
+        for n, c in enumerate(read(corpus), 1):
+            customer, messages, start = 1000 + dice.randrange(customers), c["messages"], first + timedelta(hours=n)
+            owners.add(customer)
+            export.write(line(ticket(n, messages, start, customer)))
+            if n % 200 == 1:
+                night.write(line(ticket(n, messages + messages[:6], start, customer)))
+            elif n % 200 == 2:
+                night.write(line(ticket(10**7 + n, messages, datetime(2026, 1, 1), 1000 + dice.randrange(customers))))
+            elif n in (3, 4, 5):
+                queries.append(" ".join(max((m["content"] for m in messages), key=len).split()[:6])[:60])
+            if export.tell() >= size:
+                break
+    (folder / "many.ids").write_text("\n".join(map(str, dice.sample(sorted(owners), min(200, len(owners))))) + "\n", "utf-8")
+    (folder / "facts.txt").write_text("\n".join([(first + timedelta(hours=2 + n * 0.003)).isoformat(timespec="seconds"), *queries]), "utf-8")
+
+
+def as_mail(messages):
+    """Each message gets a signature, and quotes the one before."""
+    mails, quote = [], ""
+    for m in messages:
+        own = f"Hello,\n\n{m['content']}\n\nBest regards,\nSam Example\nExample Ltd | +44 20 7946 0000"
+        mails.append({"role": m["role"], "content": own + quote})
+        quote = "\n\nOn Mon, 2 Mar 2026 at 09:00, Sam <sam@example.com> wrote:\n> " + own.replace("\n", "\n> ")
+    return mails
+
+
 def containers(conversations, folder):
     """The same text in each container and shape."""
     folder.mkdir()
@@ -89,6 +131,8 @@ def containers(conversations, folder):
     write(folder / "timed.jsonl", (
         {"id": c["id"], "customer": f"c{n // 5}", "messages": [m | {"timestamp": time_of(i)} for i, m in enumerate(c["messages"])]}
         for n, c in enumerate(conversations)))
+
+    write(folder / "zendesk.jsonl", (ticket(n, c["messages"], datetime(2026, 1, 1), 1000 + n // 5) for n, c in enumerate(conversations, 1)))
 
     rows = [{"conversation_id": c["id"], "timestamp": time_of(i), **m} for c in conversations for i, m in enumerate(c["messages"])]
     write(folder / "rows.jsonl", rows)
@@ -121,6 +165,7 @@ def texts(conversations, size, folder):
     messages = [m for c in conversations for m in c["messages"]]
     if chinese := [c["messages"] for c in conversations if is_chinese(c["messages"])]:
         fill(folder / "chinese-only.jsonl", size, chinese)
+    fill(folder / "e-mail-tickets.jsonl", size, map(as_mail, itertools.batched(messages, 6)))
     fill(folder / "2-turn-conversations.jsonl", size, itertools.batched(messages, 2))
     fill(folder / "100000-turn-conversations.jsonl", size, itertools.batched(messages, 100_000))
     long = [{"role": run[0]["role"], "content": "\n".join(m["content"] for m in run)} for run in itertools.batched(messages, 300)]
@@ -140,4 +185,4 @@ def wide(corpus, folder):
 
 
 if __name__ == "__main__":
-    {"scale": scale, "update": update, "wide": wide}[sys.argv[1]](*sys.argv[2:])
+    {"scale": scale, "update": update, "helpdesk": helpdesk, "wide": wide}[sys.argv[1]](*sys.argv[2:])

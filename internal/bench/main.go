@@ -17,6 +17,7 @@ const usage = `usage: go run ./internal/bench MODE [FLAG...] INPUT...
   corpus INPUT...   write anything that dogear reads to stdout as a CORPUS, -copies times over
   peer CORPUS       dogear beside a Python peer, with and without search, and 1 worker beside 2
   update CORPUS     updates and deletions, as shares of the first run's time
+  helpdesk CORPUS   the same for customers' tickets, with the feed, retention and search
   wide CORPUS       each container, shape, boundary, strategy and command
 
 A CORPUS has one line a conversation: {"id": ..., "messages": [{"role": ..., "content": ...}]}.
@@ -36,7 +37,7 @@ func main() {
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	b := &bench{stdout: stdout, stderr: stderr}
 	flags := b.flags()
-	modes := map[string]func(context.Context) error{"corpus": b.corpus, "peer": b.peer, "update": b.update, "wide": b.wide}
+	modes := map[string]func(context.Context) error{"corpus": b.corpus, "peer": b.peer, "update": b.update, "helpdesk": b.helpdesk, "wide": b.wide}
 	if len(args) == 0 || modes[args[0]] == nil {
 		flags.Usage()
 		return errors.New("name a mode")

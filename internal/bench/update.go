@@ -26,7 +26,12 @@ func (b *bench) update(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	b.printChanges(results)
+	return nil
+}
+
+// printChanges compares each result with the first.
+func (b *bench) printChanges(results []result) {
 	b.printSetting()
 	b.printTable("Change", results, "Of the first run", func(r result) string { return fmt.Sprintf("%.1f%%", percent(r.wall, results[0].wall)) })
-	return nil
 }

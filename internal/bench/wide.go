@@ -60,7 +60,7 @@ func (b *bench) optionJobs() (jobs []job) {
 	for _, flags := range []string{
 		"--pages fixed:5", "--pages exchange:5", "--pages topic-shift:0.15", "--pages tokens:800",
 		"--strategy random", "--strategy heuristic", "--strategy tfidf",
-		"--search bookmarks", "--search none", "--redact", "--dry-run",
+		"--search bookmarks", "--search none", "--redact", "--dry-run", "--sample 1000",
 	} {
 		jobs = append(jobs, b.index(flags, b.inputs[0], strings.Fields(flags)...))
 	}
@@ -90,6 +90,7 @@ func (b *bench) commandJobs(ctx context.Context) ([]job, error) {
 		{name: "merge two shards", output: out, command: b.dogear("merge", shards[0], shards[1], "-o", out)},
 		read("verify", "verify", archive),
 		read("export", "export", archive),
+		read("export --changes-since 0", "export", archive, "--changes-since", "0"),
 		read("info", "info", archive),
 		read("bookmarks, all", "bookmarks", archive),
 		read("bookmarks, one conversation", "bookmarks", archive, "--", id),
