@@ -20,7 +20,7 @@ func inputFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "where", Category: category,
 			Usage: "read only records whose field is as `FIELD=VALUE` says; may be repeated"},
 		&cli.StringFlag{Name: "source", Category: category, DefaultText: "detected",
-			Usage: "the `NAME` of the product that wrote the files"},
+			Usage: "the `NAME` of the product that wrote the files: " + strings.Join(ingest.Sources(), ", ")},
 		&cli.StringFlag{Name: "encoding", Category: category, DefaultText: "utf-8",
 			Usage: "the `ENCODING` of text files that have no byte-order mark"},
 		&cli.StringFlag{Name: "time-format", Category: category, DefaultText: "detected",

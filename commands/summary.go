@@ -81,6 +81,9 @@ func printSummary(w io.Writer, archive string, s pipeline.Summary) error {
 	const shownShapes = 10
 	for _, shape := range s.Shapes[:min(len(s.Shapes), shownShapes)] {
 		r.add("detected", shape.String())
+		if s.DryRun {
+			r.add("left out", strings.Join(shape.LeftOut, ", "))
+		}
 	}
 	if more := len(s.Shapes) - shownShapes; more > 0 {
 		r.add("detected", "and "+number(more)+" more, which --json lists")

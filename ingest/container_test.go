@@ -195,7 +195,7 @@ func checkSample(t *testing.T, name string, want map[string][]Turn) {
 	defer in.Close()
 	sample, whole, err := in.Sample(t.Context(), 4<<20)
 	if err != nil || !whole || len(sample) != len(want) ||
-		slices.ContainsFunc(sample, func(c Conversation) bool { return !slices.Equal(c.Turns, want[c.ID]) }) {
+		slices.ContainsFunc(sample, func(c Record) bool { return !slices.Equal(c.Turns, want[c.ID]) }) {
 		t.Errorf("a roomy sample has %d conversations, whole: %v, %v", len(sample), whole, err)
 	}
 	const budget = 200 << 10

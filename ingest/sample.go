@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -22,9 +23,9 @@ type excerpt struct {
 
 // Sample gives about textBytes of kept text, spread evenly over the files and over each large
 // file that can be read from the middle. An input with less text than that comes back whole.
-// A conversation is one ticket, with its title if it has one. It ignores Options.Shard,
-// rejects nothing, and gives the same result each time.
-func (in *Input) Sample(ctx context.Context, textBytes int) (sample []Conversation, whole bool, err error) {
+// A record is all that was seen of one ticket, with its owner, title and notes. It ignores
+// Options.Shard, rejects nothing, and gives the same result each time.
+func (in *Input) Sample(ctx context.Context, textBytes int) (sample []Record, whole bool, err error) {
 	excerpts, all := in.planSample(textBytes, 32)
 	short, err := fillExcerpts(ctx, excerpts, textBytes)
 	if short && slices.ContainsFunc(excerpts, func(e *excerpt) bool { return e.from > 0 }) {
@@ -130,22 +131,36 @@ func (e *excerpt) clip(quota int) {
 	}
 }
 
-// gatherSample puts the rows of each ticket together. Of a whole record that stands twice, it takes the first.
-func gatherSample(excerpts []*excerpt) (sample []Conversation) {
-	index := map[string]int{}
+// gatherSample puts the records of each ticket together. Of a whole record that stands twice, it
+// takes the first one's turns. Two brands may each have a ticket of one id.
+func gatherSample(excerpts []*excerpt) (sample []Record) {
+	places := map[string][]int{}
 	for _, e := range excerpts {
 		for _, record := range e.records {
-			i, known := index[record.ID]
-			if len(record.Turns) == 0 || known && !record.Row {
-				continue
+			known := places[record.ID]
+			at := slices.IndexFunc(known, func(i int) bool { return sameScope(sample[i].Owner, record.Owner) })
+			if at < 0 {
+				at, known = len(known), append(known, len(sample))
+				places[record.ID], sample = known, append(sample, Record{ID: record.ID, Place: record.Place})
 			}
-			if !known {
-				i, index[record.ID], sample = len(sample), len(sample), append(sample, Conversation{ID: record.ID})
-			}
-			if sample[i].Turns = append(sample[i].Turns, record.Turns...); record.Title != "" {
-				sample[i].Tickets = []Ticket{{Title: record.Title}}
-			}
+			sample[known[at]].add(record)
 		}
 	}
-	return sample
+	return slices.DeleteFunc(sample, func(r Record) bool { return len(r.Turns) == 0 })
+}
+
+// sameScope reports owners that are missing, or that agree in all fields but the last.
+func sameScope(a, b []string) bool {
+	return a == nil || b == nil || slices.EqualFunc(a[:len(a)-1], b[:len(b)-1], func(x, y string) bool { return x == y || x == "" || y == "" })
+}
+
+// add takes in a later record of the same ticket.
+func (r *Record) add(later Record) {
+	if later.Row || len(r.Turns) == 0 {
+		r.Turns = append(r.Turns, later.Turns...)
+	}
+	if r.Owner == nil || later.Owner != nil && !slices.Contains(later.Owner, "") {
+		r.Owner = later.Owner
+	}
+	r.Title, r.Notes = cmp.Or(later.Title, r.Title), append(r.Notes, later.Notes...)
 }

@@ -26,6 +26,20 @@ func TestShardsSeeEveryTicketAndCountTheirOwn(t *testing.T) {
 	}
 }
 
+func TestSampleKnowsOwnersAndNotes(t *testing.T) {
+	inFolder(t, map[string]string{"in.csv": "ticket_id,id,brand,customer,from,public,body\n" +
+		"1,a,Oak,,A,true,x\n1,b,Oak,7,B,true,y\n1,b,,,B,false,y\n1,c,Elm,,C,true,z\n2,d,,,D,true,w\n3,e,,,E,false,v\n"})
+	sample, _, err := must(Open(t.Context(), []string{"in.csv"}, Options{GroupBy: "brand,customer"})).Sample(t.Context(), 1000)
+	var owners [][]string
+	for _, r := range sample {
+		owners = append(owners, r.Owner)
+	}
+	const want = `1[A:x B:y (y)] 1[C:z] 2[D:w] [["Oak" "7"] ["Elm" ""] []] <nil>`
+	if got := fmt.Sprintf("%s %q %v", outcome(Batch{Records: sample}), owners, err); got != want {
+		t.Error(got)
+	}
+}
+
 func TestTicketFields(t *testing.T) {
 	inFolder(t, map[string]string{"in.csv": "ticket_id,id,subject,brand,customer,tags,from,public,body\n" +
 		"1,a,Zip,,,,agent,true,hello\n" + `1,b,Zip,Oak,7,"[""x"",""y""]",user,true,hi` + "\n" +

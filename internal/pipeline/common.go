@@ -48,23 +48,19 @@ func (r *run) sampleOfNew(ctx context.Context) (sample []ingest.Conversation, wh
 	if r.source.files == nil {
 		return nil, true, nil
 	}
-	if sample, whole, err = r.source.files.Sample(ctx, update.SampleBytes); err != nil {
+	records, whole, err := r.source.files.Sample(ctx, update.SampleBytes)
+	if err != nil {
 		return nil, false, err
 	}
-	r.source.sampledNothing = len(sample) == 0 && len(r.source.archives) == 0
-	var kept []ingest.Conversation
-	for _, c := range sample {
-		record := ingest.Record{ID: c.ID, Turns: c.Turns}
-		if len(c.Tickets) > 0 {
-			record.Title = c.Tickets[0].Title
-		}
-		if len(r.before.Catalog.Tickets(export.KeyOf(c.ID))) == 0 {
+	r.source.sampledNothing = len(records) == 0 && len(r.source.archives) == 0
+	for _, record := range records {
+		if len(r.before.Catalog.Tickets(export.KeyOf(record.ID))) == 0 {
 			for _, change := range r.reviser.Alone(new(r.reviser.FromLog(record))).Changes {
-				kept = append(kept, update.Sampled(change.Ticket))
+				sample = append(sample, update.Sampled(change.Ticket))
 			}
 		}
 	}
-	return kept, whole, nil
+	return sample, whole, nil
 }
 
 func commonOf(dir string) (update.Common, error) {
