@@ -10,8 +10,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"dogear/ingest/internal/container"
+	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/value"
-	"dogear/ingest/source"
 )
 
 // Chunk is a run of the input that has been read but not parsed.
@@ -105,7 +105,7 @@ func (p *parser) readPart(next *part) {
 		p.finishLoose()
 		p.reader, p.several = f.input.rules.sources.NewReader(f, p.emit), false
 	}
-	p.part, p.described, p.suspect = next, p.sampled, false
+	p.part, p.described, p.suspect = next, p.sampled, next.Unread != nil
 	before, skips, problem := p.batch, p.skips, next.Problem
 	p.batch.Records = slices.Grow(p.batch.Records, min(next.Count(), 1<<15))
 	p.scan(&next.Part)
@@ -144,7 +144,7 @@ func (p *parser) add(r *source.Record) {
 	found := p.file.input.factsOf(r)
 	if !p.described && len(r.Messages) > 0 {
 		p.described = true
-		p.file.describe(r, line)
+		p.file.describe(r, line, p.Unread)
 	}
 	switch {
 	case r.Kind == source.Row && p.sharing == byPosition:

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"dogear/ingest/source"
+	"dogear/ingest/internal/source"
 )
 
 // Shape is what was detected in one file, going by its first record that has a turn.
@@ -55,7 +55,7 @@ func (in *Input) Shapes() (shapes []Shape) {
 }
 
 // describe notes the shape of a record, unless an earlier one has been seen. Line numbers order them.
-func (f *file) describe(r *source.Record, line int64) {
+func (f *file) describe(r *source.Record, line int64, unread []string) {
 	if old := f.shape.Load(); old != nil && old.line <= line {
 		return
 	}
@@ -65,6 +65,7 @@ func (f *file) describe(r *source.Record, line int64) {
 		seen.Records = "several messages a record"
 	}
 	maps.Copy(seen.Fields, f.input.rules.Fields)
+	seen.LeftOut = slices.Clone(unread[:min(len(unread), 100)])
 	r.LeftOut(func(path string, _ []string) {
 		if len(seen.LeftOut) < 100 && !slices.Contains(seen.LeftOut, path) {
 			seen.LeftOut = append(seen.LeftOut, path)

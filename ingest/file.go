@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"iter"
 	"path"
 	"path/filepath"
 	"strconv"
@@ -8,8 +9,8 @@ import (
 	"sync/atomic"
 
 	"dogear/ingest/internal/container"
+	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/value"
-	"dogear/ingest/source"
 )
 
 // file is one file of the input, and the source.File of its records. What holds for all of it is learnt
@@ -42,22 +43,25 @@ func (f *file) Name() string { return path.Clean(filepath.ToSlash(f.Path)) }
 
 func (f *file) Usual() (map[string]bool, bool) { return f.head().usual, f.head().singles > 0 }
 
-func (f *file) Beside(relative string, entry func(*value.Node) (key, name string)) map[string]string {
-	other := f.input.byName[path.Join(path.Dir(f.Name()), relative)]
-	if other == nil {
+func (f *file) Index(relative string, build func(iter.Seq[*value.Node]) map[string]string) map[string]string {
+	if relative != "" {
+		f = f.input.byName[path.Join(path.Dir(f.Name()), relative)]
+	}
+	if f == nil {
 		return nil
 	}
-	return other.learntIndex.get(func() map[string]string {
-		index, b := map[string]string{}, new(value.Builder)
-		for part := range other.Parts(container.Everything(), container.PartBytes) {
-			for item := range part.Items(b) {
-				if key, name := entry(item.Value); key != "" {
-					index[key] = name
-				}
+	return f.learntIndex.get(func() map[string]string { return build(f.values) })
+}
+
+func (f *file) values(yield func(*value.Node) bool) {
+	b := new(value.Builder)
+	for part := range f.Parts(container.Everything(), container.PartBytes) {
+		for item := range part.Items(b) {
+			if f.input.stopped() != nil || !yield(item.Value) {
+				return
 			}
 		}
-		return index
-	})
+	}
 }
 
 // scanner passes the records of one file's parts to emit.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"dogear/ingest/internal/container"
+	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/value"
-	"dogear/ingest/source"
 )
 
 const (
@@ -28,6 +28,8 @@ type head struct {
 	messageIDsRepeat bool
 	// usual holds the names in messages that have a text.
 	usual map[string]bool
+	// unneeded says of a column whether the first records all do without it.
+	unneeded map[string]bool
 	// refusal is why none of the file is read.
 	refusal *value.Problem
 	looseRule
@@ -52,8 +54,10 @@ type headReader struct {
 
 func (f *file) head() *head { return f.learntHead.get(f.learnHead) }
 
+func (f *file) unneeded() map[string]bool { return f.head().unneeded }
+
 func (f *file) learnHead() *head {
-	h := &headReader{head: head{usual: map[string]bool{}}, input: f.input, rowTexts: map[string]string{}, unread: map[string]int{}, seen: map[string]bool{}}
+	h := &headReader{head: head{usual: map[string]bool{}, unneeded: map[string]bool{}}, input: f.input, rowTexts: map[string]string{}, unread: map[string]int{}, seen: map[string]bool{}}
 	l := &look{file: f, known: &h.head}
 	l.through(container.Everything(), h.add, func(bytes int) bool {
 		// In shuffled rows an id repeats only after a while, so messages without one get a longer look.
@@ -91,6 +95,19 @@ func (h *headReader) add(r *source.Record) {
 		h.loose.add(r)
 	}
 	h.addText(r)
+	h.addColumns(r)
+}
+
+// addColumns finds the columns that a table may be read without. A named source may need any.
+func (h *headReader) addColumns(r *source.Record) {
+	if r.Source != "" || r.Listed || r.Problem != nil || len(h.unneeded) > 1<<14 {
+		h.unneeded = nil
+	}
+	for column := range r.Value.Children() {
+		if unneeded, seen := h.unneeded[column.Name.Text]; h.unneeded != nil && (unneeded || !seen && !column.Blank()) {
+			h.unneeded[column.Name.Text] = h.input.rules.sources.Spares(column, h.input.rules.paths)
+		}
+	}
 }
 
 func (h *headReader) addText(r *source.Record) {
@@ -104,8 +121,10 @@ func (h *headReader) addText(r *source.Record) {
 	if r.Problem != nil {
 		return
 	}
-	for _, m := range slices.Concat(r.Messages, r.Notes) {
-		h.read += len(m.Text)
+	for _, messages := range [][]source.Message{r.Messages, r.Notes} {
+		for i := range messages {
+			h.read += len(messages[i].Text)
+		}
 	}
 	if !r.Spare || r.Source != "" {
 		return

@@ -21,7 +21,7 @@ type Input struct {
 	builders sync.Pool
 	// stopped ends a look through a file, which Chunk.Parse may start, once the run is cancelled.
 	stopped  func() error
-	verdicts lazy[map[verdict]bool]
+	verdicts lazy[map[ticketKey]verdict]
 	roots    lazy[map[string]string]
 }
 
@@ -116,6 +116,7 @@ func (f *file) parts(share container.Share, mine bool) iter.Seq[container.Part] 
 		}
 		var held []container.Part
 		size := 0
+		share.Unneeded = f.unneeded
 		for p := range f.Parts(share, container.PartBytes) {
 			switch size += p.Size; {
 			case len(held) == 0:

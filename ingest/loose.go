@@ -2,14 +2,12 @@ package ingest
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"dogear/ingest/internal/container"
-	"dogear/ingest/internal/fields"
+	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/value"
-	"dogear/ingest/source"
 )
 
 // looseRule says what conversation a file's messages are in, if they name none.
@@ -27,22 +25,16 @@ type looseEvidence struct {
 	idRepeats bool
 	// texts holds the first text under each plain id, and parents what each message replies to.
 	texts, parents map[string]string
-	// candidates follows, by name, the fields that may tell conversations apart.
-	candidates map[string]*candidate
-	parties    map[string]bool
+	mixture        source.Mixture
 }
 
-type candidate struct {
-	// speakers holds the first speaker seen with each value; shared is set once a value has two.
-	speakers map[string]string
-	shared   bool
+func (e *looseEvidence) unsure() bool {
+	return !e.idRepeats && (len(e.texts) > 0 || e.mixture.HasSigns())
 }
-
-func (e *looseEvidence) unsure() bool { return !e.idRepeats && len(e.texts)+len(e.candidates) > 0 }
 
 func (e *looseEvidence) add(r *source.Record) {
 	if e.texts == nil {
-		e.texts, e.parents, e.candidates, e.parties = map[string]string{}, map[string]string{}, map[string]*candidate{}, map[string]bool{}
+		e.texts, e.parents = map[string]string{}, map[string]string{}
 	}
 	if r.Kind == source.Loose {
 		e.count++
@@ -58,16 +50,9 @@ func (e *looseEvidence) add(r *source.Record) {
 	if r.Kind != source.Loose {
 		return
 	}
-	e.parties[source.PartyOf(r.Value)] = true
+	e.mixture.Add(r.Value)
 	if m.ID != "" {
 		e.parents[m.ID], _ = r.ReplyTo.ID()
-	}
-	for member := range r.Value.Children() {
-		if f := fields.Of(member); f != fields.OwnID && f != fields.MessageID && !member.Blank() && fields.LooksLikeID(member) {
-			c := cmp.Or(e.candidates[member.Name.Shown()], &candidate{speakers: map[string]string{}})
-			c.speakers[member.Text] = cmp.Or(c.speakers[member.Text], m.Speaker)
-			e.candidates[member.Name.Shown()], c.shared = c, c.shared || c.speakers[member.Text] != m.Speaker
-		}
 	}
 }
 
@@ -87,21 +72,12 @@ func (e *looseEvidence) rule(id string, amongWholes bool) looseRule {
 	if e.idRepeats || roots > 1 && len(linked)*4 >= len(e.parents)*3 {
 		return looseRule{byOwnID: e.idRepeats, byReplies: !e.idRepeats}
 	}
-	rule := looseRule{oneConversation: e.count > 0 && !amongWholes}
-	const advice = "the messages name no conversation, but %s may tell several apart; try --field id=%s, or --field id=%s if the file is one conversation"
-	if roots > 1 && len(linked)*3 >= len(e.parents) {
-		rule.doubt = value.Problemf(value.NoID, advice, "what they reply to", source.ReplyChains, source.WholeFile)
+	const remedy = "--field id=" + source.WholeFile
+	doubt := e.mixture.Doubt(remedy)
+	if doubt == nil && roots > 1 && len(linked)*3 >= len(e.parents) {
+		doubt = source.Mixed("what they reply to", source.ReplyChains, remedy)
 	}
-	if delete(e.parties, ""); len(e.parties) > 1 {
-		rule.doubt = value.Problemf(value.NoID, advice, "their customers or phone numbers", "PATH", source.WholeFile)
-	}
-	for _, name := range slices.Sorted(maps.Keys(e.candidates)) {
-		if c := e.candidates[name]; c.shared && len(c.speakers) > 1 {
-			rule.doubt = value.Problemf(value.NoID, advice, name, name, source.WholeFile)
-			break
-		}
-	}
-	return rule
+	return looseRule{oneConversation: e.count > 0 && !amongWholes, doubt: doubt}
 }
 
 // place gives a record its conversation, where that takes knowing the file.

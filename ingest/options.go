@@ -11,9 +11,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"dogear/ingest/internal/container"
+	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/timeparse"
 	"dogear/ingest/internal/value"
-	"dogear/ingest/source"
 )
 
 // Options says how to read the input. The zero value detects everything.
@@ -27,7 +27,7 @@ type Options struct {
 	// Keep lists the dotted paths of the fields that make Record.Attributes.
 	Keep []string
 	// Where lists conditions FIELD=VALUE. A record is read if each field has one of its values.
-	// A row that lacks the field follows the other rows of its ticket.
+	// The rows of a ticket all follow the latest one that has the field.
 	Where []string
 	// Stored, if set, reports whether an earlier run kept a ticket. It decides for the rows of a ticket
 	// that has a field of Where nowhere in this input. It is called from many goroutines.
@@ -67,7 +67,9 @@ type rules struct {
 	Options
 	sources  *source.Rules
 	selected []selector
-	files    container.Options
+	// paths are those of selected.
+	paths []string
+	files container.Options
 }
 
 func (o Options) compile() (r *rules, err error) {
@@ -82,17 +84,16 @@ func (o Options) compile() (r *rules, err error) {
 	if r.selected, err = o.selectors(); err != nil {
 		return nil, err
 	}
+	for _, s := range r.selected {
+		r.paths = append(r.paths, s.path)
+	}
 	r.sources, err = source.Compile(source.Options{Source: o.Source, Fields: o.Fields, TimeFormat: o.TimeFormat, Timezone: o.Timezone,
 		Private: o.Private, System: o.System, Grouped: o.GroupBy != ""})
 	return r, cmp.Or(err, o.Shard.validate())
 }
 
 func (r *rules) Header(columns *value.Node) (kinds, needed int, hasText bool) {
-	var paths []string
-	for _, s := range r.selected {
-		paths = append(paths, s.path)
-	}
-	return r.sources.Header(columns, paths)
+	return r.sources.Header(columns, r.paths)
 }
 
 func (r *rules) Wraps(start *value.Node, forced bool) (container.Among, bool) {

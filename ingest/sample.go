@@ -66,8 +66,11 @@ func (in *Input) planSample(textBytes, mostExcerpts int) (excerpts []*excerpt, a
 	stride := max(1, min(len(files)/enoughFiles, int(in.size/int64(large*max(textBytes, 1)))))
 	for i := 0; i < len(files); i += stride {
 		f, count := files[i], int64(1)
-		if f.Size > int64(2*textBytes/len(files)) && in.size > int64(2*textBytes) && len(files) <= mostExcerpts/2 && !f.head().oneConversation {
+		if f.Size > int64(2*textBytes/len(files)) && in.size > int64(2*textBytes) && len(files) <= mostExcerpts/2 {
 			count = int64(f.Places(mostExcerpts / len(files)))
+		}
+		if count > 1 && f.head().oneConversation { // The head comes last, as that of one giant record is all of it.
+			count = 1
 		}
 		for j := range count {
 			excerpts = append(excerpts, &excerpt{file: f, from: container.Scale(j, f.Weight(), count), to: container.Scale(j+1, f.Weight(), count)})
@@ -91,7 +94,7 @@ func readExcerpts(ctx context.Context, excerpts []*excerpt, quota int) error {
 func (e *excerpt) read(ctx context.Context, quota int) error {
 	e.records, e.text, e.ended = nil, 0, false
 	chunk, read := Chunk{}, 0
-	for stored := range e.file.Parts(container.Share{From: e.from, To: e.to, Jump: true}, container.SniffBytes) {
+	for stored := range e.file.Parts(container.Share{From: e.from, To: e.to, Jump: true, Unneeded: e.file.unneeded}, container.SniffBytes) {
 		// Input that is nearly all rejects or images is not read to its end in search of text.
 		if len(chunk.parts) > 0 && (chunk.size > 4*quota || !chunk.continuesIn(e.file)) {
 			if e.take(&chunk); e.text > quota || read > 64*(quota+container.PartBytes) || ctx.Err() != nil {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"dogear/ingest/source"
+	"dogear/ingest/internal/source"
 )
 
 // parties follows who speaks in one conversation, to tell whether "system" is the answering party.

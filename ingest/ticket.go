@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/xrash/smetrics"
+
+	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/value"
-	"dogear/ingest/source"
 )
 
 // selector is a field that --group-by, --where or --keep names.
@@ -72,27 +74,34 @@ func (in *Input) factsOf(r *source.Record) (found facts) {
 	return found
 }
 
+// ownerOf gives Record.Owner.
+func (in *Input) ownerOf(found facts) (owner []string) {
+	for i, s := range in.rules.selected {
+		if s.flag == "group-by" {
+			owner = append(owner, strings.Join(found[i], ""))
+		}
+	}
+	if strings.Join(owner, "") == "" {
+		return nil
+	}
+	return owner
+}
+
 // apply gives the record its owner and attributes, and reports whether --where accepts it.
 func (in *Input) apply(found facts, record *Record) (matches bool) {
-	matches, owned := true, false
+	matches, record.Owner = true, in.ownerOf(found)
 	for i, values := range found {
 		switch s := in.rules.selected[i]; {
-		case s.flag == "group-by":
-			record.Owner, owned = append(record.Owner, strings.Join(values, "")), owned || values != nil
-		case s.flag == "where" && (values != nil || !record.Row):
+		case s.flag == "where" && !record.Row:
 			matches = matches && s.accepts(values)
 		case s.flag == "where":
-			accepted, known := in.verdicts.get(in.learnVerdicts)[verdict{i, record.ID}]
-			matches = matches && (accepted || !known && in.rules.Stored != nil && in.rules.Stored(record.ID))
-		case values != nil:
+			matches = matches && in.acceptsRow(i, record)
+		case s.flag == "keep" && values != nil:
 			if record.Attributes == nil {
 				record.Attributes = map[string]string{}
 			}
 			record.Attributes[s.written] = strings.Join(values, ", ")
 		}
-	}
-	if !owned {
-		record.Owner = nil
 	}
 	return matches
 }
@@ -101,21 +110,42 @@ func (s selector) accepts(values []string) bool {
 	return slices.ContainsFunc(values, func(v string) bool { return slices.Contains(s.wanted, v) })
 }
 
-// verdict is a --where, and a ticket that has a record with that field.
-type verdict struct {
-	selector int
-	ticket   string
+// ticketKey is a --where and a ticket. The owner is part of it, since two brands may each have a ticket 1.
+type ticketKey struct {
+	selector      int
+	ticket, owner string
 }
 
-// learnVerdicts reads the input once more, for whether any record of each ticket matches.
-func (in *Input) learnVerdicts() map[verdict]bool {
-	verdicts := map[verdict]bool{}
+// verdict is what the latest row that has the field of a --where says.
+type verdict struct {
+	time     int64
+	accepted bool
+}
+
+// acceptsRow judges all rows of a ticket alike, so that none is half read.
+func (in *Input) acceptsRow(selector int, row *Record) bool {
+	for _, owner := range []string{strings.Join(row.Owner, "\x00"), ""} {
+		if v, known := in.verdicts.get(in.learnVerdicts)[ticketKey{selector, row.ID, owner}]; known {
+			return v.accepted
+		}
+	}
+	return in.rules.Stored != nil && in.rules.Stored(row.ID)
+}
+
+// learnVerdicts reads the input once more.
+func (in *Input) learnVerdicts() map[ticketKey]verdict {
+	verdicts := map[ticketKey]verdict{}
 	for _, f := range in.files {
 		f.visit(func(r *source.Record) {
-			for i, values := range in.factsOf(r) {
-				if s := in.rules.selected[i]; s.flag == "where" && values != nil {
-					key := verdict{i, strings.Clone(r.ID)}
-					verdicts[key] = verdicts[key] || s.accepts(values)
+			found, latest := in.factsOf(r), int64(0)
+			for _, m := range slices.Concat(r.Messages, r.Notes) {
+				latest = max(latest, m.Time)
+			}
+			for i, s := range in.rules.selected {
+				for _, owner := range []string{strings.Join(in.ownerOf(found), "\x00"), ""} {
+					if key := (ticketKey{i, strings.Clone(r.ID), owner}); s.flag == "where" && found[i] != nil && latest >= verdicts[key].time {
+						verdicts[key] = verdict{latest, s.accepts(found[i])}
+					}
 				}
 			}
 		}, never)
@@ -143,25 +173,7 @@ func (in *Input) CheckFields(ctx context.Context) error {
 		return ctx.Err()
 	}
 	s, known := missing[0], slices.Sorted(maps.Keys(names))
-	distance := func(name string) int { return editDistance(value.Fold(name), value.Fold(s.written)) }
+	distance := func(name string) int { return smetrics.WagnerFischer(value.Fold(name), value.Fold(s.written), 1, 1, 1) }
 	return fmt.Errorf("--%s %s: no record has that field; did you mean %s? The fields are %s", s.flag, s.written,
 		slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) }), strings.Join(known[:min(len(known), 60)], ", "))
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -51,6 +51,7 @@ type parquetReader struct {
 	file   *parquet.File
 	root   *column
 	leaves []*column
+	unread []string
 	rows   int64
 }
 
@@ -74,7 +75,16 @@ func (ps *pass) openParquet() (*parquetReader, error) {
 			return nil, errors.New("it has a negative number of rows")
 		}
 	}
-	r.root, r.leaves, err = readSchema(opened.Metadata().Schema, ps.file.set.options.Clock)
+	var unneeded map[string]bool
+	if ps.Unneeded != nil && source.Size() > PartBytes {
+		unneeded = ps.Unneeded()
+	}
+	for _, field := range opened.Schema().Fields() {
+		if unneeded[field.Name()] {
+			r.unread = append(r.unread, field.Name())
+		}
+	}
+	r.root, r.leaves, err = readSchema(opened.Metadata().Schema, ps.file.set.options.Clock, unneeded)
 	return r, err
 }
 
@@ -112,7 +122,7 @@ func (r *parquetReader) readGroup(group int, first, from, to int64) bool {
 			break
 		}
 		from += int64(rows.count)
-		if !r.emit(Part{rows: rows, Size: size, Reached: Scale(min(from, r.rows), r.pass.file.Size, r.rows)}) {
+		if !r.emit(Part{rows: rows, Unread: r.unread, Size: size, Reached: Scale(min(from, r.rows), r.pass.file.Size, r.rows)}) {
 			return false
 		}
 	}

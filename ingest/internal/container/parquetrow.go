@@ -1,13 +1,13 @@
 package container
 
 import (
-	"encoding/hex"
 	"math"
 	"math/big"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
@@ -124,7 +124,7 @@ func converterOf(e *format.SchemaElement, c timeparse.Clock) converter {
 		return timeOfDayConverter(e)
 	case isAnnotated[*format.DecimalType](e, deprecated.Decimal):
 		return func(v parquet.Value) (string, value.Kind) { return decimalText(v, e.Scale.V), value.Number }
-	case isAnnotated[*format.UUIDType](e) && e.TypeLength.V == 16:
+	case isAnnotated[*format.UUIDType](e) && e.TypeLength.V == 16 && e.Type.V == format.FixedLenByteArray:
 		return convertUUID
 	case integer != nil && !integer.IsSigned, e.ConvertedType.Valid && (e.ConvertedType.V == deprecated.Uint64 || e.ConvertedType.V == deprecated.Uint32):
 		return convertUnsigned
@@ -200,11 +200,8 @@ func convertUnsigned(v parquet.Value) (string, value.Kind) {
 }
 
 func convertUUID(v parquet.Value) (string, value.Kind) {
-	h := hex.EncodeToString(v.ByteArray())
-	if len(h) != 32 {
-		return h, value.String
-	}
-	return h[:8] + "-" + h[8:12] + "-" + h[12:16] + "-" + h[16:20] + "-" + h[20:], value.String
+	id, _ := uuid.FromBytes(v.ByteArray()) // The column's length is 16.
+	return id.String(), value.String
 }
 
 // decimalText reads the type that warehouses give to every number, ids included.

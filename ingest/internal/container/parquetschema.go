@@ -43,13 +43,14 @@ const (
 type schemaReader struct {
 	clock    timeparse.Clock
 	elements []format.SchemaElement
+	unneeded map[string]bool
 	seen     int
 	leaves   []*column
 }
 
 // readSchema gives the schema as a tree, and the leaves that are read.
-func readSchema(elements []format.SchemaElement, clock timeparse.Clock) (*column, []*column, error) {
-	s := &schemaReader{clock: clock, elements: elements}
+func readSchema(elements []format.SchemaElement, clock timeparse.Clock, unneeded map[string]bool) (*column, []*column, error) {
+	s := &schemaReader{clock: clock, elements: elements, unneeded: unneeded}
 	root, err := s.read(&column{}, 0)
 	if err != nil {
 		return nil, nil, err
@@ -75,7 +76,11 @@ func (s *schemaReader) read(parent *column, level int) (*column, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.children = append(c.children, child)
+		if level == 0 && s.unneeded[child.name] {
+			s.leaves = s.leaves[:child.from]
+		} else {
+			c.children = append(c.children, child)
+		}
 	}
 	if len(c.children) == 0 && e.Type.Valid {
 		s.seen++

@@ -35,6 +35,8 @@ type Share struct {
 	Turn, Turns int64
 	// Jump goes straight to From, for a sample. Line numbers are lost on the way, so a shard reads through instead.
 	Jump bool
+	// Unneeded, if set, is asked which columns of a large Parquet file to leave unread.
+	Unneeded func() map[string]bool
 }
 
 // Everything is the share of a reader that takes all records.
@@ -55,6 +57,9 @@ type Part struct {
 	// Size is the bytes held, and Reached is how far into the stored file reading has come.
 	Size    int
 	Reached int64
+
+	// Unread lists the columns that the records lack because they are not needed.
+	Unread []string
 
 	file   *File
 	pieces []piece

@@ -40,6 +40,8 @@ func (t *Text) AddMessage(s *fields.Set, byTool bool) {
 		t.addPart(s.Of.Use())
 	case said.IsString() && IsHTML(s):
 		t.Add(FromHTML(said.Text))
+	case s.Sense >= fields.IsImage && s.Sense <= fields.IsFile && said.Get("url") != nil:
+		t.Add(Placeholder("file", said))
 	case byTool:
 		t.addResult(said)
 	default:
@@ -121,11 +123,26 @@ func (t *Text) addPart(part *value.Node) {
 		t.Add(Placeholder([...]string{"image", "audio", "video", "file"}[sense-fields.IsImage], body))
 	case sense == fields.IsHTML:
 		t.Add(FromHTML(s.At[fields.Text].Str()))
+	case s.At[fields.Kind].Str() == "paragraph" && s.At[fields.Text].Is(value.Array):
+		t.addParagraph(s.At[fields.Text])
 	case s.At[fields.Text] != nil:
 		t.AddParts(s.At[fields.Text])
+	case part.Get("content_type") != nil && part.Get("result").IsString(): // a page that ChatGPT browsed
+		t.Add(part.Get("result").Text)
 	default:
 		t.Add(part.JSON())
 	}
+}
+
+// addParagraph joins the runs of one style each, in which Jira and other editors store a line.
+func (t *Text) addParagraph(runs *value.Node) {
+	var line strings.Builder
+	for run := range runs.Children() {
+		if line.WriteString(run.Get("text|value|attrs.text|attrs.url").Str()); run.Get("type").Str() == "hardBreak" {
+			line.WriteByte('\n')
+		}
+	}
+	t.Add(line.String())
 }
 
 // senseOfPart reads a part's type. Gemini and Bedrock have none, and name the part's one member instead.

@@ -166,8 +166,8 @@ func (s *Set) noteKind(c *value.Node) {
 	}
 	s.put(Kind, c)
 	switch sense := SenseOf(c.Text); {
-	case sense == IsNote && value.In("type kind", c.Name.Folded) && strings.EqualFold(c.Text, "private"):
-		s.Unclear = c // a direct chat, or a note
+	case sense == IsNote && value.In("type kind", c.Name.Folded) && strings.EqualFold(c.Text, "private"), c.Text == "N":
+		s.Unclear = c // a direct chat, or a note; a code for "normal", or for "note"
 	case sense == IsNote:
 		s.Private = true
 	case sense != Senseless && sense < IsTrue && s.Sense == Senseless:

@@ -20,6 +20,8 @@ const (
 	affixedRank = 64
 	// looseRank is added for an id by one of looseWords, and for a privacy flag whose name has other words too.
 	looseRank = 128
+	// idLike is the bit of a Name's Meaning, above its field and rank, for LooksLikeID.
+	idLike = 1 << 15
 )
 
 var meanings = sync.OnceValue(func() map[string]meaning {
@@ -46,7 +48,7 @@ func Of(n *value.Node) Field {
 	if n.Name.Meaning == 0 {
 		learn(n.Name)
 	}
-	return Field(n.Name.Meaning>>8 - 1)
+	return Field(n.Name.Meaning&^idLike>>8 - 1)
 }
 
 // rankAs puts a name that is borrowed from another field after the field's own, but for the loose ones.
@@ -64,6 +66,9 @@ func learn(name *value.Name) {
 		m.rank |= affixedRank
 	}
 	name.Meaning = uint16(m.field+1)<<8 | uint16(m.rank)
+	if len(name.Text) <= 64 && namesID(wordsOf(name.Text)) {
+		name.Meaning |= idLike
+	}
 }
 
 func meaningOfWords(words []string) meaning {
@@ -120,11 +125,19 @@ func wordsOf(s string) []string {
 	return strings.Fields(string(spaced))
 }
 
-// LooksLikeID reports a name that may tell conversations apart, such as "customer_id", "ref" or "room".
+// LooksLikeID reports a name that may tell conversations apart, such as "customer_id", "csid", "issue_url" or "room".
 func LooksLikeID(n *value.Node) bool {
-	words := wordsOf(n.Name.Text)
-	return len(words) > 0 && value.In(idWords+" "+conversationWords+" "+looseWords+" cid customer client contact phone group", words[len(words)-1]) &&
-		!hasAny("parent reply tool call request response turn run trace model prompt line seq sequence", words)
+	Of(n)
+	return n.Name.Meaning&idLike != 0
+}
+
+func namesID(words []string) bool {
+	const subjects = conversationWords + " " + looseWords + " space customer client contact phone group"
+	if len(words) == 0 || hasAny("parent reply tool call request response turn exchange pair round run trace model prompt line seq sequence", words) {
+		return false
+	}
+	last := words[len(words)-1]
+	return value.In(idWords+" "+subjects+" slug cid rid tid csid", last) || value.In("url uri link href identity", last) && hasAny(subjects, words)
 }
 
 // IsAside reports a member that is never the conversation, though it may look like one.

@@ -10,7 +10,7 @@ import (
 // A name marks an internal note if it has one of privateWords and none of otherSubjects, which
 // would make it a fact about something else, as in "internal_id" or "is_private_chat".
 const (
-	privateWords = "private internal whisper confidential isprivate isinternal isnote internalnote privatenote " +
+	privateWords = "private internal whisper stealth confidential isprivate isinternal isnote internalnote privatenote " +
 		"staffonly agentonly agentsonly teamonly adminonly hiddenfrom"
 	otherSubjects = "id ip key url name chat channel room group user author sender email phone profile account has count " +
 		"conversation ticket thread repo error status"
@@ -58,6 +58,9 @@ func (s *Set) noteFlag(c *value.Node) {
 	case audience:
 		// Jira restricts a comment with an object that names a role or a group.
 		s.Private = s.Private || c.Name.Folded == "visibility" && c.Get("value") != nil || isStaff(c.Text) || isStaff(c.Get("type").Str())
+		if value.AllDigits(folded) && folded != "0" && c.Name.Folded != "visibleto" {
+			s.Unclear = c // Only the product knows what its codes mean.
+		}
 	default:
 		s.noteBoolean(c, f == private)
 	}

@@ -25,6 +25,9 @@ func (s *Set) Who(cache *SenseCache) (speaker string, side Sense) {
 	if side = cache.of(word); side == IsNote && strings.EqualFold(word, "internal") && strings.HasSuffix(role.Name.Folded, "type") {
 		side = IsAssistant // An internal sender is staff; the message may well be public.
 	}
+	if strings.EqualFold(word, "supervisor") && strings.HasSuffix(role.Name.Folded, "type") {
+		s.Unclear = role // In most helpdesks, only the agent hears a supervisor.
+	}
 	if speaker = who.Label(); speaker == "" {
 		speaker = word
 	} else if side == Senseless {

@@ -61,14 +61,14 @@ func namesOf() map[Field]string {
 		Role: "role speakerrole senderrole authorrole participantrole userrole speakertype sendertype authortype " +
 			"participanttype actortype fromtype fromrole usertype",
 		Speaker: "speaker sender from author speakername sendername authorname fromname participant participantname " +
-			"actor who party sentby createdby postedby writtenby by fromuser speakerlabel absender remitente expéditeur",
+			"actor commenter poster initiator who party sentby createdby postedby writtenby by fromuser speakerlabel absender remitente expéditeur",
 		Person: "name username displayname nickname nick user person character speakerid senderid authorid fromid " +
 			"creator senderfullname participantid actorid userid updaterid senderemail authoremail fromemail",
 		Text: "content text bodytext textbody body message parts utterance value msg plainbody bodyplain plaintext " +
 			"comment txt sentence said htmlbody bodyhtml contenthtml html refusal nachricht mensaje texto texte",
 		Time: "timestamp createdat sentat createtime createdtime creationtime senttime sendtime datetime time ts " +
 			"created sent createdon senton postedat createddate createddatetime creationdate datecreated datesent sentdate " +
-			"timesent timecreated createdtimestamp senttimestamp occurredat receivedat received insertedat loggedat dateunixtime dateandtime " +
+			"timesent timecreated createdtimestamp senttimestamp commentedtime originserverts occurredat receivedat received insertedat loggedat dateunixtime dateandtime " +
 			"unixtime epoch absolutetime startedat starttime when at zeit uhrzeit zeitstempel",
 		Date: "date datum fecha",
 		ReplyTo: "inreplyto inreplytoid inreplytomessageid inreplytostatusid inreplytotweetid inresponseto inresponsetoid " +
@@ -88,7 +88,7 @@ func namesOf() map[Field]string {
 			"agentresponse agentmessage agentreply agenttext airesponse aimessage modelresponse modeloutput llmresponse systemresponse " +
 			"systemutterance completion answer reply output outputs choices assistant bot ai gpt agent",
 		Envelope: "data kwargs payload attributes node",
-		Metadata: "metadata meta properties props flags extra extras additionalkwargs options context details",
+		Metadata: "metadata meta properties props flags extra extras additionalkwargs options context details original",
 		public: "public ispublic publicflag publiccomment ispubliccomment publicreply ispublicreply publiclyvisible ispublished jsdpublic " +
 			"visible isvisible customervisible iscustomervisible visibletocustomer isvisibletocustomer visibletouser isvisibletouser senttocustomer uservisible " +
 			"clientvisible visibletoclient visibletorequester visibletoenduser customerfacing iscustomerfacing showtocustomer",

@@ -39,13 +39,15 @@ var senses = sync.OnceValue(func() map[string]Sense {
 		IsUser: "user human customer client visitor enduser contact lead requester caller guest consumer prompter usr " +
 			"inbound incoming humanmessage usermessage kunde cliente 用户 客户",
 		IsAssistant: "assistant agent bot ai gpt model chatbot chatgpt claude bard gemini admin operator support staff " +
-			"supportagent humanagent virtualagent liveagent teammate team rep representative advisor wizard business " +
+			"supportagent humanagent virtualagent automatedagent liveagent teammate team rep representative advisor wizard business " +
 			"outbound outgoing aimessage aimessagechunk assistantmessage agentmessage 助手 客服",
 		IsTool:   "tool function observation ipython toolmessage functionmessage",
 		IsSystem: "system developer systemmessage",
 		IsNote: "note notes internal private internalnote internalnotes privatenote privatenotes agentnote staffnote worknote worknotes " +
-			"internalcomment privatecomment internalmessage internalreply privatereply privateprompt whisper noteandreopen noteandunsnooze conversationsummary",
-		IsEvent:     "typing lineitem statuschange fieldchange systemevent channeljoin channelleave readreceipt tokenbudget stepstart",
+			"internalcomment privatecomment internalmessage internalreply privatereply privateprompt whisper noteandreopen noteandunsnooze noteandassign " +
+			"noteandclose conversationsummary conversationnote ticketnote casenote teamnote adminnote operatornote",
+		IsEvent: "typing lineitem statuschange fieldchange systemevent channeljoin channelleave readreceipt tokenbudget stepstart " +
+			"systemeventmessage conversationupdate mroommember",
 		MayBeEvent:  "event activity summary progress change join leave",
 		IsReasoning: "reasoning thinking redactedthinking thoughts reasoningrecap reasoningcontent",
 		IsHidden:    "usereditablecontext modeleditablecontext",
@@ -91,8 +93,8 @@ type SenseCache [256]struct {
 }
 
 func (c *SenseCache) of(text string) Sense {
-	if text == "" {
-		return Senseless
+	if text == "" || c == nil {
+		return SenseOf(text)
 	}
 	slot := &c[(len(text)*37+int(text[0])*11+int(text[len(text)/2])*5+int(text[len(text)-1]))%len(c)]
 	if slot.text != text {

@@ -153,10 +153,13 @@ func (s *stamp) scanWord(text string) (string, bool) {
 func (s *stamp) takeWord(word string) bool {
 	lower := strings.ToLower(word)
 	switch lower {
-	case "t", "on", "at", "of", "st", "nd", "rd", "th", "m", "uhr", "年", "月", "日":
+	case "t", "on", "at", "of", "st", "nd", "rd", "th", "m", "uhr", "à", "klo", "年", "月", "日":
 		return true
-	case "am", "a", "pm", "p":
-		s.am, s.pm = lower[0] == 'a', lower[0] == 'p'
+	case "am", "a", "vorm", "上午", "午前", "오전":
+		s.am = true
+		return true
+	case "pm", "p", "nachm", "下午", "午後", "오후":
+		s.pm = true
 		return true
 	}
 	if hours, known := zoneHours(lower); known {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"iter"
 	"path"
 	"regexp"
 	"strings"
@@ -15,7 +16,7 @@ func slack() source {
 		kind:  Row, id: "channel.id|channel_id|channel",
 		layout: layout{id: "ts", time: "ts", speaker: "user_profile.real_name", text: "text|comment.comment", files: "files", finish: finishSlack,
 			event: "subtype=channel_*|group_*|pinned_item|unpinned_item|bot_add|bot_remove|bot_enable|bot_disable|reminder_add|" +
-				"tombstone|message_changed|message_deleted|message_replied|huddle_thread",
+				"tombstone|message_changed|message_deleted|message_replied|huddle_thread|ekm_access_denied|joiner_notification*|tabbed_canvas_updated",
 			assistant: "subtype=bot_message or bot_id=B*"},
 	}}}
 }
@@ -27,14 +28,22 @@ var (
 	slackEscapes = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">")
 )
 
+func slackNames(users iter.Seq[*Value]) map[string]string {
+	names := map[string]string{}
+	for user := range users {
+		if id := user.Get("id"); id != nil {
+			names[id.Text] = user.Get("profile.real_name|real_name|name").Str()
+		}
+	}
+	return names
+}
+
 func finishSlack(c *collector, v *Value, m *Message) {
 	name := c.file.Name()
 	if day := slackDay.FindStringSubmatch(name[max(0, strings.LastIndex(path.Dir(name), "/")):]); day != nil && c.Kind == Row {
 		c.ID = cmp.Or(c.ID, day[1])
 	}
-	users := c.file.Beside("../users.json", func(user *Value) (string, string) {
-		return user.Get("id").Str(), user.Get("profile.real_name|real_name|name").Str()
-	})
+	users := c.file.Index("../users.json", slackNames)
 	m.Speaker = cmp.Or(m.Speaker, users[v.Get("user").Use().Str()], v.Get("username|bot_profile.name|user|bot_id").Str())
 	// An app may say all that it says in attachments or blocks. Beside a text they are previews and copies.
 	if m.Text == "" {

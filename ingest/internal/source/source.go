@@ -2,8 +2,6 @@
 // only it has, and is read by its own schema. Anything else goes to the generic reader, which knows
 // the usual names and shapes and refuses what it is not sure of. Either way, every message of a
 // record is kept or counted by reason, or the record has a Problem.
-//
-// It is the middle step of package ingest, which cuts files into values and is what programs call.
 package source
 
 import (
@@ -30,6 +28,7 @@ func sources() []source {
 		hubSpot(),
 		salesforce(),
 		amazonConnect(),
+		rasa(),
 		chatGPT(),
 		claudeAI(),
 		claudeCode(),
@@ -39,6 +38,8 @@ func sources() []source {
 		langSmith(),
 		slack(),
 		discord(),
+		mattermost(),
+		rocketChat(),
 		telegram(),
 		whatsApp(),
 		messenger(),
@@ -195,10 +196,7 @@ func (r *Rules) Header(columns *Value, extra []string) (kinds, needed int, hasTe
 	position, paths := 0, slices.Concat(r.paths.Named[:], extra)
 	for column := range columns.Children() {
 		f := fields.Of(column)
-		at := slices.IndexFunc(paths, func(path string) bool {
-			step, _, _ := strings.Cut(path, ".")
-			return path != "" && (step == column.Name.Text || column.Name.Is(step) || column.Name.Is(path))
-		})
+		at := indexOfPath(paths, column)
 		if at > 0 && at <= int(fields.Title) {
 			f = fields.Field(at)
 		}
@@ -212,4 +210,22 @@ func (r *Rules) Header(columns *Value, extra []string) (kinds, needed int, hasTe
 	hasText = slices.ContainsFunc(seen, func(f fields.Field) bool { return f == fields.Text || f == fields.Messages || f == fields.Response }) &&
 		(len(seen) > 1 || position == 1 || r.paths.Any || seen[0] == fields.Messages)
 	return len(seen), needed, hasText || r.recognise(columns) != nil
+}
+
+// indexOfPath gives the first of the paths that starts at a column, or -1.
+func indexOfPath(paths []string, column *Value) int {
+	return slices.IndexFunc(paths, func(path string) bool {
+		step, _, _ := strings.Cut(path, ".")
+		return path != "" && (step == column.Name.Text || column.Name.Is(step) || column.Name.Is(path))
+	})
+}
+
+// Spares reports a column of a record that has been read, if nothing in it was, and its name gives the
+// generic reader no cause to look at it in another row. Nor is a column of prose spared.
+func (r *Rules) Spares(column *Value, extra []string) bool {
+	const lookedUp = "description context requester reporter post submission chosen audio to email"
+	return fields.Of(column) == fields.None && !column.Used && !isPartlyUsed(column) && !fields.LooksLikeID(column) &&
+		!value.In(lookedUp, column.Name.Folded) && r.markers[column.Name.Folded] == 0 &&
+		indexOfPath(slices.Concat(r.paths.Named[:], extra), column) < 0 && (column.IsPacked() || !fields.IsProse(column.Text)) &&
+		(&finder{r, r.paths}).shapeOf(column.Unpack(), 1) == noChat
 }

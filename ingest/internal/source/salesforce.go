@@ -17,7 +17,7 @@ func salesforce() source {
 			kind: Whole, id: "Id", owner: "ContactId", layout: layout{html: "Body"}, read: readChatTranscript},
 		{marks: "EntryType and ActorType and ConversationId", kind: Row, id: "ConversationId",
 			layout: layout{id: "Id", time: "EntryTime", speaker: "ActorName|ActorType", text: "Message",
-				event: "EntryType!=Text", user: "ActorType=EndUser", others: Assistant}},
+				event: "EntryType!=Text", note: "ActorType=Supervisor", user: "ActorType=EndUser", others: Assistant}},
 		{marks: "CommentBody and ParentId", kind: Row, id: "ParentId",
 			layout: layout{id: "Id", time: "CreatedDate", speaker: "CreatedBy.Name|CreatorName|CreatedById", text: "CommentBody", note: "IsPublished!=true"}},
 		{marks: "TextBody and ParentId and Incoming", kind: Row, id: "ParentId", title: "Subject",

@@ -24,7 +24,8 @@ func readChatGPT(c *collector, v *Value) {
 	}
 	for _, n := range currentBranch(tree, latest, "parent") {
 		switch message := n.Get("message"); {
-		case holds(message, "author.name=a8km123"): // the tool under which the o1 models' reasoning is stored
+		// The o1 models' reasoning is stored as the words of a tool, and later models' in a channel.
+		case holds(message, "author.name=a8km123 or channel=analysis and author.role=assistant and recipient=all"):
 			c.skip(reasoning, n)
 		case message != nil:
 			c.readMessage(message)

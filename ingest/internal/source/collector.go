@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,8 +22,9 @@ type File interface {
 	DayFirst(first, second int) (bool, *Problem)
 	// Usual gives the names that the file's messages with text have, and whether any is a record by itself.
 	Usual() (names map[string]bool, single bool)
-	// Beside indexes the records of another file of the input, at a path from this one's folder.
-	Beside(path string, entry func(*Value) (key, name string)) map[string]string
+	// Index gives what build makes of all values of a file of the input, which is read for it once.
+	// The path starts at this file's folder, and is empty for this file.
+	Index(path string, build func(iter.Seq[*Value]) map[string]string) map[string]string
 }
 
 // collector fills a Record. The first problem is the one that counts, so readers need not stop at it.
@@ -155,7 +157,7 @@ func (c *collector) timeIn(v, date *Value) int64 {
 		return 0
 	}
 	if v = c.take(fields.Time, v).Scalar(); v.Is(value.Object) {
-		v = v.Get("seconds|iso|utc|value") // Firestore and protobuf
+		v = v.Get("seconds|iso|iso8601|utc|value") // Firestore, protobuf and Jira
 	}
 	text := strings.TrimSpace(v.Str())
 	switch timeOfDay := timeparse.IsTimeOfDay(text); {

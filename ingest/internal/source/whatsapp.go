@@ -13,8 +13,12 @@ func whatsApp() source {
 // leftToRight is the invisible mark that iOS puts before what nobody typed.
 const leftToRight = "\u200e"
 
+// halfOfDay is "AM" or "PM" in some of the phone's languages, which may put it before the hour.
+const halfOfDay = `(?:\pZ?(?:[AaPp]\.?\pZ?[Mm]\.?|vorm\.|nachm\.|上午|下午|午前|午後|오전|오후)\pZ?)?`
+
 // whatsAppStamp matches Android's "3/14/26, 9:01 AM - " and iOS's "[14.03.26, 09:01:30] ".
-var whatsAppStamp = regexp.MustCompile(`^\x{200e}?\[?(\d{1,4}[./-]\d\d?[./-]\d{1,4},?\pZ\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\pZ?[AaPp]\.?\pZ?[Mm]\.?)?)(?:\]|\pZ[-–])\pZ`)
+var whatsAppStamp = regexp.MustCompile(`^\x{200e}?\[?(\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}[.,]?\pZ(?:à |klo )?` + halfOfDay +
+	`\d\d?[:.]\d\d(?:[:.]\d\d)?` + halfOfDay + `)(?:\]|\pZ[-–])\pZ`)
 
 // StartsMessage reports a line of a text file that begins a message.
 func StartsMessage(line string) bool { return whatsAppStamp.MatchString(line) }

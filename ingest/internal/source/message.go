@@ -197,6 +197,8 @@ func (c *collector) readHalf(m Message, role Role, half *Value) {
 		c.readList(half)
 	case half.Get("role") != nil:
 		c.readMessage(half)
+	case role == User && half.Name.Folded == "request" && half.Is(value.Object) && half.Get("content|text|body|message|parts") == nil:
+		c.fail(noText(half)) // The words are somewhere in the call of an API that is not known.
 	default:
 		if m.Speaker, m.Role = role.String(), role; fields.IsParty(half) {
 			m.Speaker = half.Name.Text

@@ -2,7 +2,6 @@ package source
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"dogear/ingest/internal/fields"
@@ -23,10 +22,8 @@ func (c *collector) readConversation(s *fields.Set, list *Value) {
 		c.readList(list)
 		c.readOpening(s, list)
 	}
-	if c.ID == "" && c.paths.Named[fields.Messages] == "" && len(c.Texts) > 0 {
-		if first := PartyOf(c.Texts[0]); first != "" && slices.ContainsFunc(c.Texts, func(v *Value) bool { return cmp.Or(PartyOf(v), first) != first }) {
-			c.fail(value.Problemf(value.NoID, "the list holds the messages of several customers (%s); name what tells them apart with --field id=PATH", c.Texts[0].Outline()))
-		}
+	if c.ID == "" && c.Source == "" && c.paths.Named[fields.Messages] == "" && !c.namesNoField() {
+		c.checkMixture()
 	}
 	if len(c.Texts)+len(c.Messages) == 0 && list.First().IsContainer() && c.Skips[emptyMessage] > 0 {
 		c.fail(noText(list.First()))
@@ -43,15 +40,6 @@ func (c *collector) readConversation(s *fields.Set, list *Value) {
 	c.finishGeneric(s)
 }
 
-// PartyOf gives what a message says about whose conversation it is in, short of naming the
-// conversation: the customer's id, or the two phone numbers between which it went.
-func PartyOf(message *Value) string {
-	if to, from := message.Get("to").Str(), message.Get("from").Str(); strings.Contains(to, "+") && strings.Contains(from, "+") {
-		return min(to, from) + max(to, from)
-	}
-	return message.Get("customer_id|contact_id|visitor_id|requester_id").Label()
-}
-
 // readOpening puts first a message that stands outside the list, unless the list repeats it: the
 // body of a post, or the description of a ticket that has comments.
 func (c *collector) readOpening(s *fields.Set, list *Value) {
@@ -64,7 +52,8 @@ func (c *collector) readOpening(s *fields.Set, list *Value) {
 	if !text.IsString() {
 		text = s.Of.Get("description")
 	}
-	if !text.IsString() || text.Blank() || text.Used || c.repeats(text.Text) && !isPost(s) || len(c.Messages) > 0 && c.Messages[0].Text == text.Text {
+	repeated := text.IsString() && (c.repeats(text.Text) && !isPost(s) || len(c.Messages) > 0 && c.Messages[0].Text == text.Text)
+	if !text.IsString() && text.Get("content") == nil || text.Blank() || text.Used || repeated {
 		return
 	}
 	if !isPost(s) && !value.In("comments replies threads", list.Name.Folded) {
@@ -104,7 +93,7 @@ func (c *collector) readSingle(s *fields.Set, found shape) {
 		}
 		// Helpdesks call the kind of channel, such as e-mail, by an id too.
 		if id.Name.Folded == "channelid" && c.paths.Named[fields.ID] == "" {
-			s.Rival[fields.ID] = s.Of.Get("customer_id|contact_id|visitor_id|requester_id")
+			s.Rival[fields.ID] = s.Of.Get(customerIDs)
 		}
 		c.checkRival(s, fields.ID)
 	case found == onePair && !c.namesNoField():
@@ -176,6 +165,8 @@ func (c *collector) readWithoutChat(s *fields.Set) {
 		c.fail(noText(s.Of))
 	case s.Sense == fields.IsEvent || s.Sense == fields.MayBeEvent && !s.HasSpeaker():
 		c.Skips[event]++
+	case single && s.HasContent():
+		c.readSingle(s, oneMessage)
 	case single && (s.HasSpeaker() || s.At[fields.Kind] != nil):
 		c.readFields(s)
 	case s.HasSpeaker() && (s.At[fields.ID] != nil || s.At[fields.Person] == nil):

@@ -1,0 +1,59 @@
+package source
+
+import (
+	"iter"
+	"strings"
+)
+
+// claudeCode reads session logs: an entry a line, of which many are not messages. A subagent's
+// entries have the session's id too, but its prompts are not the user's.
+// https://github.com/anthropics/claude-agent-sdk-python/blob/main/src/claude_agent_sdk/_internal/sessions.py
+func claudeCode() source {
+	return source{"claude-code", []form{{
+		marks: "isSidechain and type or parentUuid and sessionId and type or sessionId and type=user|assistant and message.role or " +
+			"sessionId and type=queue-operation|custom-title|ai-title|last-prompt or leafUuid and type or snapshot and type=file-history-snapshot",
+		kind: Row, id: "sessionId", layout: layout{text: "message.content"},
+		read: func(c *collector, entry *Value) {
+			switch {
+			case holds(entry, "type!=user|assistant or isCompactSummary=true"):
+				c.Skips[event]++
+			case holds(entry, "isSidechain=true"):
+				c.Skips[subagent]++
+			case holds(entry, "isMeta=true"):
+				c.Skips[hidden]++
+			case c.file.Index("", rewound)[entry.Get("uuid").Str()] != "":
+				c.Skips[branch]++
+			default:
+				c.readStamped(entry.Get("message"), entry.Get("uuid"), entry.Get("timestamp"))
+			}
+		},
+	}}}
+}
+
+// rewound gives the parent of each entry that the user took back: a prompt whose parent has a later
+// prompt, and all that follows from it. Other forks are tools that ran side by side.
+func rewound(entries iter.Seq[*Value]) map[string]string {
+	children, prompts, gone := map[string][]string{}, map[string]string{}, map[string]string{}
+	var open []string
+	for entry := range entries {
+		id, parent := strings.Clone(entry.Get("uuid").Str()), strings.Clone(entry.Get("parentUuid").Str())
+		if id == "" || parent == "" {
+			continue
+		}
+		children[parent] = append(children[parent], id)
+		if !holds(entry, "type!=user or isSidechain=true or isMeta=true or isCompactSummary=true or message.content.0.type=tool_result") {
+			if earlier := prompts[parent]; earlier != "" && earlier != id {
+				open, gone[earlier] = append(open, earlier), parent
+			}
+			prompts[parent] = id
+		}
+	}
+	for i := 0; i < len(open); i++ {
+		for _, child := range children[open[i]] {
+			if gone[child] == "" {
+				open, gone[child] = append(open, child), open[i]
+			}
+		}
+	}
+	return gone
+}

@@ -1,0 +1,110 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"dogear/ingest/internal/fields"
+	"dogear/ingest/internal/value"
+)
+
+// customerIDs tell customers apart, whoever speaks.
+const customerIDs = "customer_id|contact_id|visitor_id|requester_id"
+
+// Mixture gathers signs that messages which name no conversation are those of several.
+type Mixture struct {
+	// speakers holds, for each field that looks like an id, the first speaker seen with each value.
+	speakers map[string]map[string]string
+	// shared holds the fields of which one value has two speakers, so that it is not a speaker's own id.
+	shared map[string]bool
+	// customers holds their ids or phone numbers, and addresses those of the messages that have one.
+	customers, addresses map[string]bool
+	count                int
+}
+
+// HasSigns reports whether more messages might show a mixture.
+func (x *Mixture) HasSigns() bool { return x.count > 0 }
+
+// Add takes in a message.
+func (x *Mixture) Add(message *Value) {
+	ids := appendIDs(nil, message, "")
+	customer, address := message.Get(customerIDs).Label(), message.Get("email|phone").Label()
+	if to, from := message.Get("to").Str(), message.Get("from").Str(); strings.Contains(to, "+") && strings.Contains(from, "+") {
+		customer = min(to, from) + max(to, from)
+	}
+	if ids == nil && customer+address == "" {
+		return
+	}
+	if x.count++; x.count == 1 {
+		x.speakers, x.shared, x.customers, x.addresses = map[string]map[string]string{}, map[string]bool{}, map[string]bool{"": true}, map[string]bool{"": true}
+	}
+	x.customers[customer], x.addresses[address] = true, true
+	speaker := speakerOf(message)
+	for _, id := range ids {
+		if x.speakers[id.path] == nil {
+			x.speakers[id.path] = map[string]string{}
+		}
+		first, seen := x.speakers[id.path][id.text]
+		x.speakers[id.path][id.text] = cmp.Or(first, speaker)
+		x.shared[id.path] = x.shared[id.path] || seen && (first != speaker || speaker == "")
+	}
+}
+
+// speakerOf has the side too, since a log may put the user's name on the bot's answers.
+func speakerOf(message *Value) string {
+	var s fields.Set
+	s.Gather(message, &fields.Paths{})
+	speaker, side := s.Who(nil)
+	return speaker + roleOf(side).String()
+}
+
+type idField struct{ path, text string }
+
+// appendIDs looks also into an object such as "space" or "conversation", for its id or name.
+func appendIDs(ids []idField, holder *Value, prefix string) []idField {
+	for member := range holder.Children() {
+		switch f := fields.Of(member); {
+		case member.Blank(), prefix == "" && (f == fields.OwnID || f == fields.MessageID):
+		case !fields.LooksLikeID(member) && (prefix == "" || member.Name.Folded != "name"):
+		case member.Is(value.Object) && prefix == "":
+			ids = appendIDs(ids, member, member.Name.Shown()+".")
+		default:
+			ids = append(ids, idField{prefix + member.Name.Shown(), member.Label()})
+		}
+	}
+	return ids
+}
+
+// Doubt gives the reason not to read the messages as one conversation, if there is one. remedy is the flag that says they are.
+func (x *Mixture) Doubt(remedy string) *Problem {
+	for _, path := range slices.Sorted(maps.Keys(x.shared)) {
+		if x.shared[path] && len(x.speakers[path]) > 1 {
+			return Mixed(path, path, remedy)
+		}
+	}
+	// In a contact form's table, hardly anyone writes twice. Both sets hold "" too.
+	if writers := len(x.addresses) - 1; len(x.customers) > 2 || writers > 1 && writers*4 >= x.count*3 {
+		return Mixed("their customers, addresses or phone numbers", "PATH", remedy)
+	}
+	return nil
+}
+
+// Mixed is the problem of messages that sign may tell apart, as it would with --field id=path.
+func Mixed(sign, path, remedy string) *Problem {
+	return &Problem{Reason: value.NoID, Detail: fmt.Sprintf(
+		"the messages name no conversation, but %s may tell several apart; try --field id=%s, or %s if they are one conversation", sign, path, remedy)}
+}
+
+// checkMixture refuses a list without an id whose messages seem to be those of several conversations.
+func (c *collector) checkMixture() {
+	var x Mixture
+	for _, message := range c.Texts {
+		if x.Add(message); !x.HasSigns() {
+			return
+		}
+	}
+	c.fail(x.Doubt("--field id=" + WholeFile))
+}
