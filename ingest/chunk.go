@@ -46,8 +46,10 @@ func (c Chunk) Parse() Batch {
 	}
 	builders := &c.parts[0].file.input.builders
 	p := &parser{scanner: scanner{builder: builders.Get().(*value.Builder)}, sampled: c.sampled}
-	defer builders.Put(p.builder)
-	p.emit, p.batch.Bytes = p.add, c.bytes
+	if c.size < 8*container.PartBytes { // The pool would keep a giant record's nodes alive.
+		defer builders.Put(p.builder)
+	}
+	p.emit, p.batch = p.add, Batch{Bytes: c.bytes, Skipped: map[string]int{}}
 	for i := range c.parts {
 		p.readPart(&c.parts[i])
 	}
@@ -63,9 +65,6 @@ func (c Chunk) Parse() Batch {
 }
 
 func (b *Batch) skip(reason string, n int) {
-	if n > 0 && b.Skipped == nil {
-		b.Skipped = map[string]int{}
-	}
 	if n > 0 {
 		b.Skipped[reason] += n
 	}

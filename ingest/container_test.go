@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -63,6 +64,7 @@ func tableExamples() []example {
 		{name: "cut inside a character", text: header + "1,A,a,\n1,A,\xe6\xb0", want: "1+[A:a] !3 invalid row"},
 		{name: "nothing but rejects", text: header + strings.Repeat("x\n", 500000), want: "!0 invalid row"},
 		{name: "WhatsApp on iOS", text: "[14.03.26, 09:00:01] G: \u200eEncrypted.\r\n[14.03.26, 09:01:30] A: a: b\r\n\r\nc\r\n", want: "in.csv[A@03-14T09.01:a: b\n\nc] -event 1"},
+		{name: "WhatsApp in other languages", text: "14/03/2026 à 09:01 - A: a\n2026. 3. 14. 오후 3:01 - B: b\n14.03.26, 3:02 nachm. - A: c\n", want: "in.csv[A@03-14T09.01:a B@03-14T15.01:b A@03-14T15.02:c]"},
 		{name: "rounded id", text: header + "9.0072E+15,A,a,\n", want: "!2 rounded id"},
 		{name: "unknown columns", text: "ref,w,s\n1,A,a\n", want: "!0 unknown shape"},
 		{name: "mapped columns", text: "ref,w,s\n1,A,a\n", options: mapping("id=ref", "speaker=w", "text=s"), want: "1+[A:a]"},
@@ -296,6 +298,29 @@ func BenchmarkRead(b *testing.B) {
 				readAll(b, Options{}, name)
 			}
 		})
+	}
+}
+
+func TestParquetLeavesUnneededColumnsUnread(t *testing.T) {
+	type row struct {
+		ChatID, Role, Text, Brand string
+		Internal                  bool
+		Image                     []byte
+	}
+	rows, random := make([]row, 3000), rand.NewChaCha8([32]byte{})
+	for i := range rows {
+		rows[i] = row{"a", "user", "x", "Oak", i == 2999, make([]byte, 1000)}
+		must(random.Read(rows[i].Image))
+	}
+	inFolder(t, map[string]string{"in.parquet": asParquet(rows)})
+	in := must(Open(t.Context(), []string{"in.parquet"}, Options{Keep: []string{"Brand"}}))
+	all, size := Batch{Skipped: map[string]int{}}, 0
+	for chunk := range in.Chunks(t.Context()) {
+		addBatch(&all, chunk.Parse())
+		size += chunk.size
+	}
+	if got := fmt.Sprint(all.Read, all.Skipped, all.Records[2998].Attributes, in.Shapes()[0].LeftOut); got != "3000 map[internal note:1] map[Brand:Oak] [Image]" || size > 300_000 {
+		t.Errorf("%s, from %d bytes", got, size)
 	}
 }
 

@@ -38,29 +38,27 @@ func (s Shape) String() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s: %s, %s; %s", s.File, s.Container, s.Records, strings.Join(fields, " ")), "; ")
 }
 
-// sighting is the shape of the record on a line.
-type sighting struct {
-	Shape
-	line int64
-}
-
 // Shapes gives what was detected in each file that has been parsed and holds chat.
 func (in *Input) Shapes() (shapes []Shape) {
 	for _, f := range in.files {
-		if seen := f.shape.Load(); seen != nil {
-			shapes = append(shapes, seen.Shape)
+		f.describing.Lock()
+		if f.shape != nil {
+			shapes = append(shapes, *f.shape)
 		}
+		f.describing.Unlock()
 	}
 	return shapes
 }
 
 // describe notes the shape of a record, unless an earlier one has been seen. Line numbers order them.
 func (f *file) describe(r *source.Record, line int64, unread []string) {
-	if old := f.shape.Load(); old != nil && old.line <= line {
+	f.describing.Lock()
+	defer f.describing.Unlock()
+	if f.shape != nil && f.shapeLine <= line {
 		return
 	}
 	kinds := [...]string{source.Whole: "a conversation a record", source.Row: "a message a row", source.Loose: "a conversation a file", source.Exchange: ""}
-	seen := &sighting{Shape{File: f.Path, Container: f.Format(), Source: r.Source, Records: kinds[r.Kind], Fields: r.FieldNames()}, line}
+	seen := &Shape{File: f.Path, Container: f.Format(), Source: r.Source, Records: kinds[r.Kind], Fields: r.FieldNames()}
 	if r.Kind == source.Row && len(r.Messages) > 1 {
 		seen.Records = "several messages a record"
 	}
@@ -71,7 +69,5 @@ func (f *file) describe(r *source.Record, line int64, unread []string) {
 			seen.LeftOut = append(seen.LeftOut, path)
 		}
 	})
-	for old := f.shape.Load(); (old == nil || line < old.line) && !f.shape.CompareAndSwap(old, seen); {
-		old = f.shape.Load()
-	}
+	f.shape, f.shapeLine = seen, line
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
-	"sync/atomic"
 
 	"dogear/ingest/internal/container"
 	"dogear/ingest/internal/source"
@@ -21,7 +20,11 @@ type file struct {
 	// start is the offset of the file when all are laid end to end.
 	start     int64
 	companion bool
-	shape     atomic.Pointer[sighting]
+
+	// describing guards shape, which is that of the record on shapeLine.
+	describing sync.Mutex
+	shape      *Shape
+	shapeLine  int64
 
 	learntHead      lazy[*head]
 	learntDates     lazy[dateEvidence]

@@ -87,7 +87,7 @@ func (o Options) compile() (r *rules, err error) {
 	for _, s := range r.selected {
 		r.paths = append(r.paths, s.path)
 	}
-	r.sources, err = source.Compile(source.Options{Source: o.Source, Fields: o.Fields, TimeFormat: o.TimeFormat, Timezone: o.Timezone,
+	r.sources, err = source.Compile(source.Options{Source: o.Source, Fields: o.Fields, Clock: r.files.Clock,
 		Private: o.Private, System: o.System, Grouped: o.GroupBy != ""})
 	return r, cmp.Or(err, o.Shard.validate())
 }

@@ -3,12 +3,10 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"dogear/ingest/internal/container"
+	"dogear/internal/parallel"
 )
 
 // excerpt is the first records from some offset of a file.
@@ -42,7 +40,7 @@ func fillExcerpts(ctx context.Context, excerpts []*excerpt, textBytes int) (bool
 	open, left := excerpts, textBytes
 	for quota := 0; len(open) > 0 && left/len(open) > quota; {
 		quota = left / len(open)
-		if err := readExcerpts(ctx, open, quota); err != nil {
+		if err := parallel.Each(ctx, 0, open, func(ctx context.Context, e *excerpt) error { return e.read(ctx, quota) }); err != nil {
 			return false, err
 		}
 		open = slices.DeleteFunc(slices.Clone(open), func(e *excerpt) bool {
@@ -79,19 +77,11 @@ func (in *Input) planSample(textBytes, mostExcerpts int) (excerpts []*excerpt, a
 	return excerpts, stride == 1
 }
 
-func readExcerpts(ctx context.Context, excerpts []*excerpt, quota int) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, e := range excerpts {
-		if !e.ended && e.text <= quota {
-			group.Go(func() error { return e.read(ctx, quota) })
-		}
-	}
-	return group.Wait()
-}
-
 // read takes records until they hold more than quota bytes of text.
 func (e *excerpt) read(ctx context.Context, quota int) error {
+	if e.ended || e.text > quota {
+		return nil
+	}
 	e.records, e.text, e.ended = nil, 0, false
 	chunk, read := Chunk{}, 0
 	for stored := range e.file.Parts(container.Share{From: e.from, To: e.to, Jump: true, Unneeded: e.file.unneeded}, container.SniffBytes) {

@@ -21,6 +21,11 @@ func shapeExamples() []example {
 		}
 		return text
 	}
+	const result = `{"role":"user","content":[{"type":"tool_result","content":"r"}]}`
+	session := func(id, parent, message string) string {
+		kind := map[bool]string{true: "assistant", false: "user"}[message == "$A"]
+		return fmt.Sprintf(`{"sessionId":"s","uuid":%q,"parentUuid":%q,"type":%q,"message":%s}`+"\n", id, parent, kind, message)
+	}
 	return []example{
 		{name: "spellings", text: `{"Zendesk Ticket #":7,"chatMessages":[{"SenderType":"Customer","MessageText":"hi","created_at_utc":1772355600}]}`, want: "7[Customer/u@03-01T09.00:hi]"},
 		{name: "nested author", text: `{"id":"a","comments":[{"author":{"name":"Ann","type":"agent"},"body":"<b>"},{"from":{"id":4},"body":"ok"}]}`, want: "a[Ann/a:<b> 4:ok]"},
@@ -95,6 +100,26 @@ func shapeExamples() []example {
 		{name: "a source's look-alike", text: `{"id":1,"description_text":"x","conversations":[$U]}`, want: "!1 no text"},
 		{name: "source named", text: `{"id":"m","text":"x","type":"COMMENT"}`, options: Options{Source: "hubspot"}, want: "in.jsonl[(x)] -empty conversation 1 -internal note 1"},
 		{name: "wrong source named", text: `{"chat_id":1,"from":"A","body":"x"}`, options: Options{Source: "hubspot"}, want: "!1 unknown shape"},
+		{name: "spaces in one list", text: `{"messages":[{"space":{"name":"a"},"from":"A","text":"x"},{"space":{"name":"a"},"from":"B","text":"y"},{"space":{"name":"b"},"from":"C","text":"z"}]}`, want: "!1 no conversation id"},
+		{name: "spaces named", text: `{"messages":[{"space":{"name":"a"},"from":"A","text":"x"},{"space":{"name":"b"},"from":"C","text":"z"}]}`, options: mapping("id=space.name"), want: "a+[A:x] b+[C:z]"},
+		{name: "users in one list", text: `{"rows":[{"role":"user","text":"w"},{"user_id":1,"role":"user","text":"x"},{"user_id":1,"role":"bot","text":"y"},{"user_id":2,"role":"user","text":"z"}]}`, want: "!1 no conversation id"},
+		{name: "users said to be one chat", text: `{"rows":[{"customer_id":1,"from":"A","text":"x"},{"customer_id":2,"from":"B","text":"y"}]}`, options: mapping("id=@file"), want: "#[A:x B:y]"},
+		{name: "speakers' own ids", text: `{"rows":[{"user_id":1,"from":"A","text":"x"},{"user_id":2,"from":"B","text":"y"},{"user_id":1,"from":"A","text":"z"}]}`, want: "#[A:x B:y A:z]"},
+		{name: "an export's id", text: `{"id":"e","messages":[{"ticket_id":1,"from":"A","text":"x"},{"ticket_id":2,"from":"B","text":"y"}]}`, want: "!1 no conversation id"},
+		{name: "an export's tickets named", text: `{"id":"e","messages":[{"ticket_id":1,"from":"A","text":"x"},{"ticket_id":2,"from":"B","text":"y"}]}`, options: mapping("id=ticket_id"), want: "1+[A:x] 2+[B:y]"},
+		{name: "contact form", text: `{"email":"a@x.test","name":"A","message":"x"}{"email":"b@x.test","name":"B","message":"y"}`, want: "!0 no conversation id"},
+		{name: "a value among messages", text: `$U{"name":"order","value":"5"}`, want: "in.jsonl[user:hi order:5]"},
+		{name: "unknown request", text: `{"request":{"queryInput":{"text":"hi"}},"response":{"queryResult":"yo"}}`, want: "!1 no text"},
+		{name: "Jira's documents", text: `{"id":1,"description":{"content":[{"type":"paragraph","content":[{"text":"a "},{"text":"b"}]},{"type":"paragraph","content":[{"text":"c"}]}]},"comments":[$A]}`, want: "1[:a b\nc assistant:yo]"},
+		{name: "ChatGPT's analysis", text: `{"id":"c","current_node":"b","mapping":{"a":{"message":{"author":{"role":"assistant"},"channel":"analysis","recipient":"all","content":{"parts":["hm"]}}},"b":{"parent":"a","message":{"author":{"role":"tool"},"content":{"content_type":"tether_browsing_display","result":"r"}}}}}`, want: "c[tool:r] -reasoning 1"},
+		{name: "Claude Code rewound", text: session("1", "", "$U") + session("2", "1", "$A") + session("3", "2", "$U") + session("4", "3", "$A") + session("5", "2", `{"role":"user","content":"no"}`), want: "s+[user:hi] s+[assistant:yo] s+[user:no] -abandoned branch 2"},
+		{name: "Claude Code's tools side by side", text: session("1", "", "$A") + session("2", "1", result) + session("3", "1", result), want: "s+[assistant:yo] s+[user/t:r] s+[user/t:r]"},
+		{name: "Salesforce's supervisor", text: `{"ConversationId":"c","EntryType":"Text","ActorType":"Supervisor","Message":"psst"}`, want: "c+[(psst)] -internal note 1"},
+		{name: "LiveChat", text: `{"id":"c","users":[{"id":"u","name":"A","type":"customer"}],"thread":{"events":[{"type":"message","author_id":"u","text":"x"},{"type":"message","author_id":"k","visibility":"agents","text":"psst"},{"type":"system_message","text":"y"},{"type":"file","author_id":"k","name":"a.pdf"}]}}`, want: "c+[A/u:x k/a:[file: a.pdf] (psst)] -event 1 -internal note 1"},
+		{name: "Drift", text: `{"conversationId":1,"createdAt":0,"type":"chat","author":{"id":9,"type":"user"},"body":"<p>yo</p>"}`, want: "1+[9/a:yo]"},
+		{name: "Rasa", text: `{"sender_id":"s","events":[{"event":"user","text":"hi"},{"event":"slot","name":"a","value":"b"},{"event":"bot","text":"yo"}]}`, want: "s[$T] -event 1"},
+		{name: "Mattermost", text: `{"posts":{"p1":{"create_at":0,"root_id":"","channel_id":"c","user_id":"A","message":"x"},"p2":{"create_at":0,"root_id":"","channel_id":"c","type":"system_join_channel","message":"y"}}}`, want: "c+[A:x] -event 1"},
+		{name: "Rocket.Chat", text: `{"messages":[{"rid":"r","msg":"a","t":"uj","u":{"username":"a"}},{"rid":"r","msg":"x","u":{"username":"a"}}]}`, want: "r+[a:x] -event 1"},
 		{name: "too deep", text: `{"a":` + strings.Repeat("[", 300) + "\n" + `{"id":"a","messages":[$U,$A]}`, want: "a[$T] !1 nested too deeply"},
 		{name: "bad bytes", text: "{\"id\":\"\xe9\"}\n" + `{"id":"a","messages":[$U,$A]}{"id":"b","messages":[$U,$A]}`, want: "a[$T] b[$T] !1 invalid encoding"},
 	}
@@ -105,7 +130,7 @@ func TestNotesStayOut(t *testing.T) {
 		`"public":false`, `"Public":"FALSE"`, `"is_public":0`, `"isPrivate":true`, `"Internal?":"Yes"`, `"is_internal_note":1`,
 		`"private":1.0`, `"comment_is_public":"no"`, `"type":"note"`, `"messageType":"Internal Note"`, `"part_type":"note_and_reopen"`,
 		`"visibility":"internal"`, `"visibility":"agents_only"`, `"visibility":{"type":"role","value":"Admins"}`, `"metadata":{"private":true}`,
-		`"metadata":"{\"internal\":true}"`, `"metadata.private":true`, `"visible_to_customer":false`, `"role":"note"`, `"zd_internal_yn":"Y"`, `"agent_only":true`, `"category":"Internal note"`, `"whisper":true`,
+		`"metadata":"{\"internal\":true}"`, `"metadata.private":true`, `"visible_to_customer":false`, `"role":"note"`, `"zd_internal_yn":"Y"`, `"agent_only":true`, `"category":"Internal note"`, `"whisper":true`, `"stealth":true`,
 		`"Public/Private":"Private"`, `"element":"work_notes"`, `"details":{"public":false}`,
 		`"properties":[{"key":"sd.public.comment","value":{"internal":true}}]`, `"Update type":"Internal note"`, `"part_type":"conversation_summary"`,
 	} {
@@ -123,6 +148,7 @@ func TestNotesStayOut(t *testing.T) {
 	checkExamples(t, "in.jsonl", []example{
 		{name: "list of notes", text: `{"id":1,"messages":[$U],"internal_notes":[$A]}` + "\n" + `{"id":2,"notes":[$A]}`, want: "1[user:hi (yo)] 2[(yo)] -empty conversation 1 -internal note 2"},
 		{name: "unclear flag", text: `{"ticket_id":2,"author":"Kim","body":"psst","public":"maybe"}`, want: "!1 unclear privacy flag"},
+		{name: "marks that only the product can read", text: `{"ticket_id":2,"from":"K","body":"psst","visibility":1}` + "\n" + `{"ticket_id":2,"from":"K","body":"psst","type":"N"}` + "\n" + `{"ticket_id":2,"user_type":"supervisor","body":"psst"}` + "\n" + `{"ticket_id":2,"from":"K","body":"psst","original":{"resource_type":"note"}}`, want: "!1 unclear privacy flag !2 unclear privacy flag !3 unclear privacy flag !4 unclear privacy flag"},
 		{name: "not notes", text: `{"chat_id":2,"chat_type":"private","internal_id":1,"type":"voice_note","author":"Kim","body":"x"}`, want: "2+[Kim:x]"},
 	})
 }

@@ -40,6 +40,16 @@ func TestSampleKnowsOwnersAndNotes(t *testing.T) {
 	}
 }
 
+func TestWhereFollowsATicketsLatestRow(t *testing.T) {
+	const header = "ticket_id,customer,status,from,body,date\n"
+	checkExamples(t, "in.csv", []example{
+		{name: "by time", text: header + "1,,solved,A,b,2026-03-02\n1,,open,A,a,2026-03-01\n2,,solved,A,c,2026-03-01\n2,,open,A,d,2026-03-02\n",
+			options: Options{Where: []string{"status=solved"}}, want: "1+[A@03-02T00.00:b] 1+[A@03-01T00.00:a] -not matched by --where 2"},
+		{name: "two owners' ticket 1", text: header + "1,7,open,A,a,\n1,8,solved,B,b,\n",
+			options: Options{Where: []string{"status=solved"}, GroupBy: "customer"}, want: "1+[B:b] -not matched by --where 1"},
+	})
+}
+
 func TestTicketFields(t *testing.T) {
 	inFolder(t, map[string]string{"in.csv": "ticket_id,id,subject,brand,customer,tags,from,public,body\n" +
 		"1,a,Zip,,,,agent,true,hello\n" + `1,b,Zip,Oak,7,"[""x"",""y""]",user,true,hi` + "\n" +

@@ -75,17 +75,24 @@ func (ps *pass) openParquet() (*parquetReader, error) {
 			return nil, errors.New("it has a negative number of rows")
 		}
 	}
+	r.addColumns()
+	return r, nil
+}
+
+// addColumns chooses the columns to read. A small file is not worth the look that finds the unneeded ones.
+func (r *parquetReader) addColumns() {
 	var unneeded map[string]bool
-	if ps.Unneeded != nil && source.Size() > PartBytes {
-		unneeded = ps.Unneeded()
+	if r.Unneeded != nil && r.file.Size() > PartBytes {
+		unneeded = r.Unneeded()
 	}
-	for _, field := range opened.Schema().Fields() {
-		if unneeded[field.Name()] {
-			r.unread = append(r.unread, field.Name())
+	r.root = &column{layout: layoutObject}
+	for _, top := range r.file.Root().Columns() {
+		if unneeded[top.Name()] {
+			r.unread = append(r.unread, top.Name())
+		} else {
+			r.root.children = append(r.root.children, r.addColumn(top, r.root))
 		}
 	}
-	r.root, r.leaves, err = readSchema(opened.Metadata().Schema, ps.file.set.options.Clock, unneeded)
-	return r, err
 }
 
 // rowAt gives the row that stands at an offset of the stored file, were all rows the same size.
@@ -138,10 +145,10 @@ func (r *parquetReader) openColumns(group int, skip int64) ([]*columnCursor, err
 	chunks := r.file.RowGroups()[group].ColumnChunks()
 	var cursors []*columnCursor
 	for _, leaf := range r.leaves {
-		if r.file.Metadata().RowGroups[group].Columns[leaf.index].MetaData.Codec == format.Lz4 {
+		if r.file.Metadata().RowGroups[group].Columns[leaf.Index()].MetaData.Codec == format.Lz4 {
 			return nil, errors.New("it uses Hadoop's old LZ4, which is not supported; write it again with zstd or snappy")
 		}
-		cursor := &columnCursor{pages: chunks[leaf.index].Pages()}
+		cursor := &columnCursor{pages: chunks[leaf.Index()].Pages()}
 		if err := cursor.skip(skip); err != nil {
 			return nil, err
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
 	"dogear/ingest/internal/timeparse"
@@ -45,7 +44,7 @@ func (a *assembler) column(c *column, key *value.Name) *value.Node {
 		a.short = a.short || c.from != c.to
 		return a.New(value.Null, key, "")
 	}
-	present := a.columns[c.from][0].DefinitionLevel() >= c.defined
+	present := a.columns[c.from][0].DefinitionLevel() >= c.MaxDefinitionLevel()
 	if present && !c.repeated {
 		return a.value(c, key)
 	}
@@ -58,7 +57,7 @@ func (a *assembler) column(c *column, key *value.Name) *value.Node {
 	for i := c.from; i < c.to && !present; i++ {
 		a.take(i)
 	}
-	for elements, more := n.Tail(), present; more; more = len(a.columns[c.from]) > 0 && a.columns[c.from][0].RepetitionLevel() >= c.depth {
+	for elements, more := n.Tail(), present; more; more = len(a.columns[c.from]) > 0 && a.columns[c.from][0].RepetitionLevel() >= c.MaxRepetitionLevel() {
 		elements.Add(a.value(c, a.Name("")))
 	}
 	return n
@@ -105,60 +104,42 @@ func (a *assembler) leaf(c *column, key *value.Name) *value.Node {
 // converter gives the text and kind of a node for a value that is not null. Plain bytes have none.
 type converter func(v parquet.Value) (string, value.Kind)
 
-func converterOf(e *format.SchemaElement, c timeparse.Clock) converter {
-	if unit, utc := timeUnitOf(e); unit != 0 {
+func converterOf(t parquet.Type, c timeparse.Clock) converter {
+	switch annotation := annotationOf(t).(type) {
+	case *format.TimestampType:
+		return instantConverter(annotation.Unit.Value.Duration(), annotation.IsAdjustedToUTC, c)
+	case *format.DateType:
+		return instantConverter(24*time.Hour, false, c)
+	case *format.TimeType:
 		return func(v parquet.Value) (string, value.Kind) {
-			when := v.Int64() * unit.Microseconds()
-			if unit == time.Nanosecond {
-				when = v.Int64() / 1000
-			}
-			if !utc && timeparse.InRange(when) != 0 {
-				when = c.Local(when)
-			}
-			return strconv.FormatInt(when, 10), value.Instant
+			return time.Time{}.Add(time.Duration(v.Int64()) * annotation.Unit.Value.Duration()).Format("15:04:05.999999"), value.String
+		}
+	case *format.DecimalType:
+		return func(v parquet.Value) (string, value.Kind) { return decimalText(v, annotation.Scale), value.Number }
+	case *format.UUIDType:
+		return convertUUID
+	case *format.IntType:
+		if !annotation.IsSigned {
+			return convertUnsigned
 		}
 	}
-	integer, _ := e.LogicalType.Value.(*format.IntType)
-	switch {
-	case isAnnotated[*format.TimeType](e, deprecated.TimeMillis, deprecated.TimeMicros):
-		return timeOfDayConverter(e)
-	case isAnnotated[*format.DecimalType](e, deprecated.Decimal):
-		return func(v parquet.Value) (string, value.Kind) { return decimalText(v, e.Scale.V), value.Number }
-	case isAnnotated[*format.UUIDType](e) && e.TypeLength.V == 16 && e.Type.V == format.FixedLenByteArray:
-		return convertUUID
-	case integer != nil && !integer.IsSigned, e.ConvertedType.Valid && (e.ConvertedType.V == deprecated.Uint64 || e.ConvertedType.V == deprecated.Uint32):
-		return convertUnsigned
-	case e.Type.V == format.ByteArray || e.Type.V == format.FixedLenByteArray:
+	if t.Kind() == parquet.ByteArray || t.Kind() == parquet.FixedLenByteArray {
 		return nil
 	}
 	return convertPlain
 }
 
-// timeUnitOf gives what a date or timestamp counts, or zero, and whether it counts from midnight UTC.
-func timeUnitOf(e *format.SchemaElement) (unit time.Duration, utc bool) {
-	if t, ok := e.LogicalType.Value.(*format.TimestampType); ok && t.Unit.Value != nil {
-		return t.Unit.Value.Duration(), t.IsAdjustedToUTC
-	}
-	switch {
-	case isAnnotated[*format.DateType](e, deprecated.Date):
-		return 24 * time.Hour, false
-	case isAnnotated[*format.TimestampType](e, deprecated.TimestampMillis):
-		return time.Millisecond, true
-	case isAnnotated[*format.TimestampType](e, deprecated.TimestampMicros):
-		return time.Microsecond, true
-	}
-	return 0, false
-}
-
-func timeOfDayConverter(e *format.SchemaElement) converter {
-	unit := time.Microsecond
-	if t, ok := e.LogicalType.Value.(*format.TimeType); ok && t.Unit.Value != nil {
-		unit = t.Unit.Value.Duration()
-	} else if e.Type.V == format.Int32 {
-		unit = time.Millisecond
-	}
+// instantConverter reads a count of units from midnight, which is in the user's zone unless it is UTC.
+func instantConverter(unit time.Duration, utc bool, c timeparse.Clock) converter {
 	return func(v parquet.Value) (string, value.Kind) {
-		return time.Time{}.Add(time.Duration(v.Int64()) * unit).Format("15:04:05.999999"), value.String
+		when := v.Int64() * unit.Microseconds()
+		if unit == time.Nanosecond {
+			when = v.Int64() / 1000
+		}
+		if !utc && timeparse.InRange(when) != 0 {
+			when = c.Local(when)
+		}
+		return strconv.FormatInt(when, 10), value.Instant
 	}
 }
 
@@ -166,9 +147,7 @@ func convertPlain(v parquet.Value) (string, value.Kind) {
 	switch v.Kind() {
 	case parquet.Boolean:
 		return strconv.FormatBool(v.Boolean()), value.Bool
-	case parquet.Int32:
-		return strconv.Itoa(int(v.Int32())), value.Number
-	case parquet.Int64:
+	case parquet.Int32, parquet.Int64:
 		return strconv.FormatInt(v.Int64(), 10), value.Number
 	case parquet.Int96:
 		const julian1970 = 2440588
@@ -200,7 +179,10 @@ func convertUnsigned(v parquet.Value) (string, value.Kind) {
 }
 
 func convertUUID(v parquet.Value) (string, value.Kind) {
-	id, _ := uuid.FromBytes(v.ByteArray()) // The column's length is 16.
+	id, err := uuid.FromBytes(v.ByteArray())
+	if err != nil {
+		return "", value.Null
+	}
 	return id.String(), value.String
 }
 

@@ -1,28 +1,19 @@
 package container
 
 import (
-	"errors"
-	"slices"
 	"strings"
 
-	"github.com/parquet-go/parquet-go/deprecated"
+	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
-
-	"dogear/ingest/internal/timeparse"
-	"dogear/ingest/internal/value"
 )
 
 // column is one element of a Parquet schema.
 type column struct {
+	*parquet.Column
 	name     string
-	element  *format.SchemaElement
 	children []*column
 	layout   layout
 	repeated bool
-	// defined is the least definition level at which the column has a value, and depth its repetition level.
-	defined, depth int
-	// index numbers a leaf among all the file's leaves.
-	index int
 	// from and to bound the leaves below this column, among those that are read.
 	from, to int
 	convert  converter
@@ -40,60 +31,24 @@ const (
 	layoutEntry
 )
 
-type schemaReader struct {
-	clock    timeparse.Clock
-	elements []format.SchemaElement
-	unneeded map[string]bool
-	seen     int
-	leaves   []*column
-}
-
-// readSchema gives the schema as a tree, and the leaves that are read.
-func readSchema(elements []format.SchemaElement, clock timeparse.Clock, unneeded map[string]bool) (*column, []*column, error) {
-	s := &schemaReader{clock: clock, elements: elements, unneeded: unneeded}
-	root, err := s.read(&column{}, 0)
-	if err != nil {
-		return nil, nil, err
+// addColumn gives a column's tree, and adds to r.leaves those that are read.
+func (r *parquetReader) addColumn(of *parquet.Column, parent *column) *column {
+	c := &column{Column: of, name: strings.ToValidUTF8(of.Name(), "?"), repeated: of.Repeated(), from: len(r.leaves)}
+	for _, child := range of.Columns() {
+		c.children = append(c.children, r.addColumn(child, c))
 	}
-	root.layout, root.repeated = layoutObject, false
-	return root, s.leaves, nil
-}
-
-func (s *schemaReader) read(parent *column, level int) (*column, error) {
-	if len(s.elements) == 0 || level > value.MaxDepth {
-		return nil, errors.New("its schema is cut short or nested too deeply")
-	}
-	e := &s.elements[0]
-	s.elements = s.elements[1:]
-	c := &column{name: strings.ToValidUTF8(e.Name, "?"), element: e, defined: parent.defined, depth: parent.depth, index: s.seen, from: len(s.leaves)}
-	if repetition := e.RepetitionType.V; level > 0 && repetition != format.Required {
-		if c.defined++; repetition == format.Repeated {
-			c.repeated, c.depth = true, c.depth+1
-		}
-	}
-	for range e.NumChildren.V {
-		child, err := s.read(c, level+1)
-		if err != nil {
-			return nil, err
-		}
-		if level == 0 && s.unneeded[child.name] {
-			s.leaves = s.leaves[:child.from]
-		} else {
-			c.children = append(c.children, child)
-		}
-	}
-	if len(c.children) == 0 && e.Type.Valid {
-		s.seen++
-		c.convert = converterOf(e, s.clock)
+	if of.Leaf() {
+		c.convert = converterOf(of.Type(), r.pass.file.set.options.Clock)
 		// Lists of fractions are embeddings and scores, which are large and never chat.
-		if isElement := c.repeated || parent.repeated && parent.element.NumChildren.V == 1; !isElement || e.Type.V != format.Float && e.Type.V != format.Double {
-			s.leaves = append(s.leaves, c)
+		isElement := c.repeated || parent.repeated && len(parent.Columns()) == 1
+		if kind := of.Type().Kind(); !isElement || kind != parquet.Float && kind != parquet.Double {
+			r.leaves = append(r.leaves, c)
 		}
 	} else {
 		c.chooseLayout()
 	}
-	c.to = len(s.leaves)
-	return c, nil
+	c.to = len(r.leaves)
+	return c
 }
 
 // chooseLayout follows the rules of the Parquet format for lists and maps, old writers' included.
@@ -103,21 +58,25 @@ func (c *column) chooseLayout() {
 		return
 	}
 	inner := c.children[0]
+	_, isList := annotationOf(c.Type()).(*format.ListType)
+	_, isMap := annotationOf(c.Type()).(*format.MapType)
 	switch {
-	case isAnnotated[*format.ListType](c.element, deprecated.List):
+	case isList:
 		c.layout = layoutInner
 		if len(inner.children) == 1 && !inner.children[0].repeated && inner.name != "array" && inner.name != c.name+"_tuple" {
 			inner.layout = layoutInner
 		}
-	case isAnnotated[*format.MapType](c.element, deprecated.Map, deprecated.MapKeyValue):
+	case isMap, inner.name == "map": // The library does not know the oldest annotation of a map.
 		if c.layout = layoutInner; len(inner.children) == 2 && inner.children[0].layout == layoutLeaf {
 			inner.layout = layoutEntry
 		}
 	}
 }
 
-// isAnnotated reports whether e has the logical type T, or one of the older annotations for it.
-func isAnnotated[T format.LogicalTypeValue](e *format.SchemaElement, older ...deprecated.ConvertedType) bool {
-	_, is := e.LogicalType.Value.(T)
-	return is || e.ConvertedType.Valid && slices.Contains(older, e.ConvertedType.V)
+// annotationOf gives a type's logical type, or nil. The library has translated the older annotations.
+func annotationOf(t parquet.Type) format.LogicalTypeValue {
+	if logical := t.LogicalType(); logical != nil {
+		return logical.Value
+	}
+	return nil
 }

@@ -88,7 +88,7 @@ func (s *valueSplitter) readKey(p *piece) bool {
 	if start[0] != '"' {
 		return false
 	}
-	quoted := start[:value.QuotedLength(start)]
+	quoted := start[:value.ClosingQuote(start, 0)+1]
 	key, err := jsontext.AppendUnquote(nil, quoted)
 	rest, colon := strings.CutPrefix(value.TrimLeftSpace(start[len(quoted):]), ":")
 	if rest = value.TrimLeftSpace(rest); err != nil || !colon || rest == "" {

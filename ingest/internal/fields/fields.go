@@ -73,6 +73,9 @@ func (s *Set) gatherMembers(v *value.Node, hasSpeaker bool) {
 		switch target := Of(c); {
 		case target == None:
 			s.Spare = s.Spare || MayHoldProse(c)
+			if c.Kind == value.Object {
+				s.noteTypeInside(c)
+			}
 		case target == Envelope || target == Metadata:
 			nested = true
 		case target == Messages, target == Text && c.Kind == value.Array && namesSpeaker(c.First()):

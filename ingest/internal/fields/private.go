@@ -66,6 +66,16 @@ func (s *Set) noteFlag(c *value.Node) {
 	}
 }
 
+// noteTypeInside doubts a message that has an unknown object of the type "note": it may be what
+// the message stands for, or only what it refers to.
+func (s *Set) noteTypeInside(object *value.Node) {
+	for c := range object.Children() {
+		if strings.HasSuffix(c.Name.Folded, "type") && SenseOf(c.Text) == IsNote && strings.HasSuffix(strings.ToLower(c.Text), "note") && !IsAside(object) {
+			s.Unclear = object
+		}
+	}
+}
+
 // noteBoolean reads a flag. One whose name has other words too counts only if it is plainly true or false.
 func (s *Set) noteBoolean(c *value.Node, marksPrivate bool) {
 	switch truth := Truth(c.Use()); {

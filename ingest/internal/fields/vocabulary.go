@@ -88,7 +88,7 @@ func namesOf() map[Field]string {
 			"agentresponse agentmessage agentreply agenttext airesponse aimessage modelresponse modeloutput llmresponse systemresponse " +
 			"systemutterance completion answer reply output outputs choices assistant bot ai gpt agent",
 		Envelope: "data kwargs payload attributes node",
-		Metadata: "metadata meta properties props flags extra extras additionalkwargs options context details original",
+		Metadata: "metadata meta properties props flags extra extras additionalkwargs options context details",
 		public: "public ispublic publicflag publiccomment ispubliccomment publicreply ispublicreply publiclyvisible ispublished jsdpublic " +
 			"visible isvisible customervisible iscustomervisible visibletocustomer isvisibletocustomer visibletouser isvisibletouser senttocustomer uservisible " +
 			"clientvisible visibletoclient visibletorequester visibletoenduser customerfacing iscustomerfacing showtocustomer",

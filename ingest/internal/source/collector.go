@@ -167,7 +167,7 @@ func (c *collector) timeIn(v, date *Value) int64 {
 		micros, _ := strconv.ParseInt(text, 10, 64)
 		return timeparse.InRange(micros)
 	case timeOfDay && date.Is(value.Instant):
-		text = c.clock.Day(c.timeIn(date, nil)) + " " + text
+		text = c.options.Clock.Day(c.timeIn(date, nil)) + " " + text
 	case timeOfDay:
 		text = date.Use().Str() + " " + text
 	}
@@ -175,7 +175,7 @@ func (c *collector) timeIn(v, date *Value) int64 {
 }
 
 func (c *collector) parseTime(text string, field *Value) int64 {
-	when, ok := c.clock.Parse(text, field.Is(value.Cell), func(first, second int) bool {
+	when, ok := c.options.Clock.Parse(text, field.Is(value.Cell), func(first, second int) bool {
 		dayFirst, problem := c.file.DayFirst(first, second)
 		c.fail(problem)
 		return dayFirst

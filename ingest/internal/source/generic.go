@@ -22,8 +22,8 @@ func (c *collector) readConversation(s *fields.Set, list *Value) {
 		c.readList(list)
 		c.readOpening(s, list)
 	}
-	if c.ID == "" && c.Source == "" && c.paths.Named[fields.Messages] == "" && !c.namesNoField() {
-		c.checkMixture()
+	if c.Source == "" && c.paths.Named[fields.Messages] == "" && c.options.Fields["id"] == "" {
+		c.checkMixture(list)
 	}
 	if len(c.Texts)+len(c.Messages) == 0 && list.First().IsContainer() && c.Skips[emptyMessage] > 0 {
 		c.fail(noText(list.First()))
@@ -93,7 +93,7 @@ func (c *collector) readSingle(s *fields.Set, found shape) {
 		}
 		// Helpdesks call the kind of channel, such as e-mail, by an id too.
 		if id.Name.Folded == "channelid" && c.paths.Named[fields.ID] == "" {
-			s.Rival[fields.ID] = s.Of.Get(customerIDs)
+			s.Rival[fields.ID] = s.Of.Get("customer_id|contact_id|visitor_id|requester_id")
 		}
 		c.checkRival(s, fields.ID)
 	case found == onePair && !c.namesNoField():

@@ -2,7 +2,6 @@ package source
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -10,9 +9,6 @@ import (
 	"dogear/ingest/internal/fields"
 	"dogear/ingest/internal/value"
 )
-
-// customerIDs tell customers apart, whoever speaks.
-const customerIDs = "customer_id|contact_id|visitor_id|requester_id"
 
 // Mixture gathers signs that messages which name no conversation are those of several.
 type Mixture struct {
@@ -31,10 +27,7 @@ func (x *Mixture) HasSigns() bool { return x.count > 0 }
 // Add takes in a message.
 func (x *Mixture) Add(message *Value) {
 	ids := appendIDs(nil, message, "")
-	customer, address := message.Get(customerIDs).Label(), message.Get("email|phone").Label()
-	if to, from := message.Get("to").Str(), message.Get("from").Str(); strings.Contains(to, "+") && strings.Contains(from, "+") {
-		customer = min(to, from) + max(to, from)
-	}
+	customer, address := partiesOf(message)
 	if ids == nil && customer+address == "" {
 		return
 	}
@@ -51,6 +44,23 @@ func (x *Mixture) Add(message *Value) {
 		x.speakers[id.path][id.text] = cmp.Or(first, speaker)
 		x.shared[id.path] = x.shared[id.path] || seen && (first != speaker || speaker == "")
 	}
+}
+
+// partiesOf gives the customer's id or the two phone numbers between which a message went, and its writer's address.
+func partiesOf(message *Value) (customer, address string) {
+	for member := range message.Children() {
+		switch member.Name.Folded {
+		case "customerid", "contactid", "visitorid", "requesterid":
+			customer = cmp.Or(customer, member.Label())
+		case "email", "phone":
+			address = cmp.Or(address, member.Label())
+		case "to":
+			if to, from := member.Text, message.Get("from").Str(); strings.Contains(to, "+") && strings.Contains(from, "+") {
+				customer = min(to, from) + max(to, from)
+			}
+		}
+	}
+	return customer, address
 }
 
 // speakerOf has the side too, since a log may put the user's name on the bot's answers.
@@ -80,6 +90,9 @@ func appendIDs(ids []idField, holder *Value, prefix string) []idField {
 
 // Doubt gives the reason not to read the messages as one conversation, if there is one. remedy is the flag that says they are.
 func (x *Mixture) Doubt(remedy string) *Problem {
+	if !x.HasSigns() {
+		return nil
+	}
 	for _, path := range slices.Sorted(maps.Keys(x.shared)) {
 		if x.shared[path] && len(x.speakers[path]) > 1 {
 			return Mixed(path, path, remedy)
@@ -94,17 +107,21 @@ func (x *Mixture) Doubt(remedy string) *Problem {
 
 // Mixed is the problem of messages that sign may tell apart, as it would with --field id=path.
 func Mixed(sign, path, remedy string) *Problem {
-	return &Problem{Reason: value.NoID, Detail: fmt.Sprintf(
-		"the messages name no conversation, but %s may tell several apart; try --field id=%s, or %s if they are one conversation", sign, path, remedy)}
+	return value.Problemf(value.NoID, "going by %s, the messages may be those of several conversations; try --field id=%s, or %s if they are one", sign, path, remedy)
 }
 
-// checkMixture refuses a list without an id whose messages seem to be those of several conversations.
-func (c *collector) checkMixture() {
-	var x Mixture
-	for _, message := range c.Texts {
-		if x.Add(message); !x.HasSigns() {
-			return
+// checkMixture refuses a list whose messages seem to be those of several conversations. If the record
+// has an id, which may be that of an export, it takes their own ids for a conversation to show that.
+func (c *collector) checkMixture(list *Value) {
+	if c.ID == "" {
+		var x Mixture
+		for _, message := range c.Texts {
+			x.Add(message)
 		}
+		c.fail(x.Doubt("--field id=" + WholeFile))
+	} else if id := list.First().Get("conversation_id|ticket_id"); id != nil && slices.ContainsFunc(c.Texts, func(message *Value) bool {
+		return cmp.Or(message.Get(id.Name.Text), id).Label() != id.Label()
+	}) {
+		c.fail(Mixed(id.Name.Text, id.Name.Text, "--field messages="+list.Name.Shown()))
 	}
-	c.fail(x.Doubt("--field id=" + WholeFile))
 }

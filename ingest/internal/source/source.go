@@ -28,6 +28,8 @@ func sources() []source {
 		hubSpot(),
 		salesforce(),
 		amazonConnect(),
+		liveChat(),
+		drift(),
 		rasa(),
 		chatGPT(),
 		claudeAI(),
@@ -82,10 +84,10 @@ const (
 
 // Options are those of ingest.Options that concern what a record means.
 type Options struct {
-	Source               string
-	Fields               map[string]string
-	TimeFormat, Timezone string
-	Private, System      bool
+	Source          string
+	Fields          map[string]string
+	Clock           timeparse.Clock
+	Private, System bool
 	// Grouped gives a ticket's own time to its first turn if the turns have none, as tickets are put in order by time.
 	Grouped bool
 }
@@ -94,7 +96,6 @@ type Options struct {
 type Rules struct {
 	options Options
 	paths   fields.Paths
-	clock   timeparse.Clock
 	forms   []form
 	// marks holds the alternatives of all forms' marks by their first field, whose folded name markers numbers from 2.
 	marks   [][]mark
@@ -123,9 +124,7 @@ func Compile(o Options) (*Rules, error) {
 			r.addSource(s)
 		}
 	}
-	var err error
-	r.clock, err = timeparse.New(o.TimeFormat, o.Timezone)
-	return r, err
+	return r, nil
 }
 
 func (r *Rules) addPath(role, path string) error {

@@ -209,7 +209,7 @@ func (b *Builder) unquote(token string) string {
 // ClosingQuote gives the index of the quote that ends the string opened at open, or -1.
 func ClosingQuote(s string, open int) int {
 	for i := open; ; {
-		next := strings.IndexByte(s[i+1:], '"')
+		next := strings.IndexByte(s[i+1:], s[open])
 		if next < 0 {
 			return -1
 		}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -16,7 +17,7 @@ func strictJSON(src string) string {
 		n := 1
 		switch c := src[0]; {
 		case c == '"' || c == '\'':
-			n = QuotedLength(src)
+			n = cmp.Or(ClosingQuote(src, 0)+1, len(src))
 			out = appendRequoted(out, src[:n])
 		case isLetter(c) || strings.HasPrefix(src, "-Inf"):
 			for n < len(src) && isLetter(src[n]) {
@@ -41,20 +42,6 @@ func strictWord(word string) string {
 		return strings.ToLower(word)
 	}
 	return word
-}
-
-// QuotedLength gives the length of the string that src starts with, quotes included,
-// or of all src if the string never ends.
-func QuotedLength(src string) int {
-	for i := 1; i < len(src); i++ {
-		switch src[i] {
-		case '\\':
-			i++
-		case src[0]:
-			return i + 1
-		}
-	}
-	return len(src)
 }
 
 // appendRequoted writes a Python string as JSON, and anything else as it stands.
