@@ -132,12 +132,12 @@ func LooksLikeID(n *value.Node) bool {
 }
 
 func namesID(words []string) bool {
-	const subjects = conversationWords + " " + looseWords + " space customer client contact phone group"
-	if len(words) == 0 || hasAny("parent reply tool call request response turn exchange pair round run trace model prompt line seq sequence", words) {
+	const subjects = conversationWords + " " + looseWords + " space incident customer visitor requester client contact phone email group"
+	if len(words) == 0 || hasAny("parent reply tool call request response turn exchange pair round step span item agent run trace model prompt line seq sequence", words) {
 		return false
 	}
 	last := words[len(words)-1]
-	return value.In(idWords+" "+subjects+" slug cid rid tid csid", last) || value.In("url uri link href identity", last) && hasAny(subjects, words)
+	return value.In(idWords+" "+subjects+" slug cid rid tid jid csid", last) || value.In("url uri link href identity", last) && hasAny(subjects, words)
 }
 
 // IsAside reports a member that is never the conversation, though it may look like one.

@@ -15,6 +15,9 @@ const (
 	otherSubjects = "id ip key url name chat channel room group user author sender email phone profile account has count " +
 		"conversation ticket thread repo error status"
 	fillerWords = "is only note agent agents staff team admin comment message msg reply flag marked as use visible to hidden from customer"
+	// One of shownWords and one of outsiderWords make a name such as "IsVisibleForCustomer".
+	shownWords    = "visible show shown shared"
+	outsiderWords = "customer client requester portal externally"
 	// staffWords are the visibilities, beside the words for a note, that leave the customer out.
 	staffWords = "agent agents agentonly agentsonly staff staffonly team teamonly admin admins adminonly internalonly " +
 		"hidden restricted confidential employees operators agentsandmanagers"
@@ -32,6 +35,8 @@ func privacyFlagNamed(words []string) meaning {
 	switch {
 	case !loose && (marked || slices.Contains(words, "note")):
 		return meaning{field: private}
+	case !marked && hasAny(shownWords, words) && hasAny(outsiderWords, words) && !hasAny("not hide hidden", words):
+		return meaning{public, looseRank}
 	case hasAny(otherSubjects, words):
 	case marked:
 		return meaning{private, looseRank}
@@ -54,7 +59,10 @@ func (s *Set) noteFlag(c *value.Node) {
 	case label:
 		// A category or a channel may well be called "Internal" or "notes".
 		s.Private = s.Private || SenseOf(folded) == IsNote && (!value.In("internal private notes", folded) || value.In("scope access mode", c.Name.Folded))
-		s.Draft = s.Draft || folded == "draft" && strings.Contains(c.Name.Folded, "stat")
+		s.Private = s.Private || folded == "agents" && c.Name.Folded == "recipients"
+		if strings.Contains(c.Name.Folded, "stat") {
+			s.Draft, s.Hidden = s.Draft || folded == "draft", s.Hidden || folded == "hidden"
+		}
 	case audience:
 		// Jira restricts a comment with an object that names a role or a group.
 		s.Private = s.Private || c.Name.Folded == "visibility" && c.Get("value") != nil || isStaff(c.Text) || isStaff(c.Get("type").Str())

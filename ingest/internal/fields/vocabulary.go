@@ -94,7 +94,7 @@ func namesOf() map[Field]string {
 			"clientvisible visibletoclient visibletorequester visibletoenduser customerfacing iscustomerfacing showtocustomer",
 		audience: "visibility audience privacy visibleto visibilitytype privacylevel commentvisibility notevisibility " +
 			"publicprivate privatepublic publicorprivate publicinternal internalpublic internalexternal externalinternal",
-		label:  "category status state mode label tag scope access via element action channel",
+		label:  "category status state mode label tag scope access via element action channel recipients",
 		hidden: "hidden ishidden isvisuallyhiddenfromconversation thought isthought",
 		draft:  "draft isdraft",
 	}

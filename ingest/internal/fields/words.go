@@ -45,7 +45,8 @@ var senses = sync.OnceValue(func() map[string]Sense {
 		IsSystem: "system developer systemmessage",
 		IsNote: "note notes internal private internalnote internalnotes privatenote privatenotes agentnote staffnote worknote worknotes " +
 			"internalcomment privatecomment internalmessage internalreply privatereply privateprompt whisper noteandreopen noteandunsnooze noteandassign " +
-			"noteandclose conversationsummary conversationnote ticketnote casenote teamnote adminnote operatornote",
+			"noteandclose conversationsummary conversationnote ticketnote casenote teamnote adminnote operatornote " +
+			"noteinternal noteprivate commentinternal commentprivate emailinternal internalemail operatorcommand",
 		IsEvent: "typing lineitem statuschange fieldchange systemevent channeljoin channelleave readreceipt tokenbudget stepstart " +
 			"systemeventmessage conversationupdate mroommember",
 		MayBeEvent:  "event activity summary progress change join leave",

@@ -56,7 +56,7 @@ func (c *collector) readOpening(s *fields.Set, list *Value) {
 	if !text.IsString() && text.Get("content") == nil || text.Blank() || text.Used || repeated {
 		return
 	}
-	if !isPost(s) && !value.In("comments replies threads", list.Name.Folded) {
+	if !isPost(s) && !isPieceOfTicket(list) {
 		c.Skips[otherText]++
 		return
 	}
@@ -135,10 +135,17 @@ func (c *collector) finishGeneric(s *fields.Set) {
 			c.Skips[otherText]++
 		case found >= messageList && c.Kind != Whole && !fields.IsAside(member) && c.paths.Named[fields.Text] == "":
 			c.fail(leftOut(member))
+		case found >= messageList && c.paths.Named[fields.Messages] == "" && isPieceOfTicket(member) && isPieceOfTicket(s.At[fields.Messages]):
+			c.fail(twoLists(member, s.At[fields.Messages]))
 		case found >= messageList:
 			c.Skips[otherList]++
 		}
 	}
+}
+
+// isPieceOfTicket reports a list whose name does not promise all of the conversation.
+func isPieceOfTicket(list *Value) bool {
+	return list != nil && value.In("comments replies threads", list.Name.Folded)
 }
 
 func leftOut(list *Value) *Problem {

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,9 +17,7 @@ type Mixture struct {
 	speakers map[string]map[string]string
 	// shared holds the fields of which one value has two speakers, so that it is not a speaker's own id.
 	shared map[string]bool
-	// customers holds their ids or phone numbers, and addresses those of the messages that have one.
-	customers, addresses map[string]bool
-	count                int
+	count  int
 }
 
 // HasSigns reports whether more messages might show a mixture.
@@ -27,14 +26,12 @@ func (x *Mixture) HasSigns() bool { return x.count > 0 }
 // Add takes in a message.
 func (x *Mixture) Add(message *Value) {
 	ids := appendIDs(nil, message, "")
-	customer, address := partiesOf(message)
-	if ids == nil && customer+address == "" {
+	if ids == nil {
 		return
 	}
 	if x.count++; x.count == 1 {
-		x.speakers, x.shared, x.customers, x.addresses = map[string]map[string]string{}, map[string]bool{}, map[string]bool{"": true}, map[string]bool{"": true}
+		x.speakers, x.shared = map[string]map[string]string{}, map[string]bool{}
 	}
-	x.customers[customer], x.addresses[address] = true, true
 	speaker := speakerOf(message)
 	for _, id := range ids {
 		if x.speakers[id.path] == nil {
@@ -44,23 +41,6 @@ func (x *Mixture) Add(message *Value) {
 		x.speakers[id.path][id.text] = cmp.Or(first, speaker)
 		x.shared[id.path] = x.shared[id.path] || seen && (first != speaker || speaker == "")
 	}
-}
-
-// partiesOf gives the customer's id or the two phone numbers between which a message went, and its writer's address.
-func partiesOf(message *Value) (customer, address string) {
-	for member := range message.Children() {
-		switch member.Name.Folded {
-		case "customerid", "contactid", "visitorid", "requesterid":
-			customer = cmp.Or(customer, member.Label())
-		case "email", "phone":
-			address = cmp.Or(address, member.Label())
-		case "to":
-			if to, from := member.Text, message.Get("from").Str(); strings.Contains(to, "+") && strings.Contains(from, "+") {
-				customer = min(to, from) + max(to, from)
-			}
-		}
-	}
-	return customer, address
 }
 
 // speakerOf has the side too, since a log may put the user's name on the bot's answers.
@@ -73,15 +53,23 @@ func speakerOf(message *Value) string {
 
 type idField struct{ path, text string }
 
-// appendIDs looks also into an object such as "space" or "conversation", for its id or name.
+// between stands for the path of the two addresses between which a message went.
+const between = "sender and recipient"
+
+// appendIDs looks also into metadata, and into an object such as "space" for its id or name.
 func appendIDs(ids []idField, holder *Value, prefix string) []idField {
 	for member := range holder.Children() {
 		switch f := fields.Of(member); {
 		case member.Blank(), prefix == "" && (f == fields.OwnID || f == fields.MessageID):
-		case !fields.LooksLikeID(member) && (prefix == "" || member.Name.Folded != "name"):
-		case member.Is(value.Object) && prefix == "":
+		case member.Name.Folded == "to" || member.Name.Folded == "recipient":
+			// Programs that pass messages among themselves go by names, not addresses.
+			to, from := cmp.Or(member.Get("id"), member).Label(), holder.Get("from.id|sender.id|from|sender").Label()
+			if from != "" && (strings.ContainsAny(to, "+@") || member.Get("id") != nil) {
+				ids = append(ids, idField{between, min(to, from) + " " + max(to, from)})
+			}
+		case member.Is(value.Object) && prefix == "" && (f == fields.Metadata || fields.LooksLikeID(member)):
 			ids = appendIDs(ids, member, member.Name.Shown()+".")
-		default:
+		case fields.LooksLikeID(member) || prefix != "" && member.Name.Folded == "name" && fields.Of(holder) != fields.Metadata:
 			ids = append(ids, idField{prefix + member.Name.Shown(), member.Label()})
 		}
 	}
@@ -93,17 +81,21 @@ func (x *Mixture) Doubt(remedy string) *Problem {
 	if !x.HasSigns() {
 		return nil
 	}
-	for _, path := range slices.Sorted(maps.Keys(x.shared)) {
-		if x.shared[path] && len(x.speakers[path]) > 1 {
+	for _, path := range slices.Sorted(maps.Keys(x.speakers)) {
+		switch values, name := len(x.speakers[path]), value.Fold(path); {
+		case values < 2:
+		case path == between:
+			return Mixed(path, "PATH", remedy)
+		case x.shared[path], customerField.MatchString(name),
+			value.In("email phone", name) && values*4 >= x.count*3: // In a contact form's table, hardly anyone writes twice.
 			return Mixed(path, path, remedy)
 		}
 	}
-	// In a contact form's table, hardly anyone writes twice. Both sets hold "" too.
-	if writers := len(x.addresses) - 1; len(x.customers) > 2 || writers > 1 && writers*4 >= x.count*3 {
-		return Mixed("their customers, addresses or phone numbers", "PATH", remedy)
-	}
 	return nil
 }
+
+// customerField matches the folded names that tell customers apart, whoever speaks.
+var customerField = regexp.MustCompile(`^(customer|contact|visitor|requester|wa)(id|email|phone)$`)
 
 // Mixed is the problem of messages that sign may tell apart, as it would with --field id=path.
 func Mixed(sign, path, remedy string) *Problem {
