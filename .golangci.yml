@@ -28,7 +28,7 @@ linters:
       #   export, llmlabel
       #   bookmarkgen
       #   segment
-      #   ingest, and below it ingest/source and ingest/internal
+      #   ingest, and below it ingest/internal
       #   the leaves: text, secret, llm, disk, parallel, table
       rules:
         leaves:

@@ -315,13 +315,21 @@ func TestParquetLeavesUnneededColumnsUnread(t *testing.T) {
 	inFolder(t, map[string]string{"in.parquet": asParquet(rows)})
 	in := must(Open(t.Context(), []string{"in.parquet"}, Options{Keep: []string{"Brand"}}))
 	all, size := Batch{Skipped: map[string]int{}}, 0
-	for chunk := range in.Chunks(t.Context()) {
-		addBatch(&all, chunk.Parse())
+	for chunk, err := range in.Chunks(t.Context()) {
+		addBatch(&all, must(chunk, err).Parse())
 		size += chunk.size
 	}
 	if got := fmt.Sprint(all.Read, all.Skipped, all.Records[2998].Attributes, in.Shapes()[0].LeftOut); got != "3000 map[internal note:1] map[Brand:Oak] [Image]" || size > 300_000 {
 		t.Errorf("%s, from %d bytes", got, size)
 	}
+}
+
+func TestParquetKeepsTheSignOfAnInt32(t *testing.T) {
+	type row struct {
+		ChatID     int32
+		Role, Text string
+	}
+	checkExamples(t, "in.parquet", []example{{name: "negative", text: asParquet([]row{{-5, "user", "x"}}), want: "-5+[user:x]"}})
 }
 
 func TestParquetTypes(t *testing.T) {

@@ -147,7 +147,9 @@ func convertPlain(v parquet.Value) (string, value.Kind) {
 	switch v.Kind() {
 	case parquet.Boolean:
 		return strconv.FormatBool(v.Boolean()), value.Bool
-	case parquet.Int32, parquet.Int64:
+	case parquet.Int32:
+		return strconv.Itoa(int(v.Int32())), value.Number
+	case parquet.Int64:
 		return strconv.FormatInt(v.Int64(), 10), value.Number
 	case parquet.Int96:
 		const julian1970 = 2440588

@@ -219,12 +219,16 @@ func indexOfPath(paths []string, column *Value) int {
 	})
 }
 
-// Spares reports a column of a record that has been read, if nothing in it was, and its name gives the
-// generic reader no cause to look at it in another row. Nor is a column of prose spared.
+// Spares reports whether a table can be read without a column, going by a row that has been read.
 func (r *Rules) Spares(column *Value, extra []string) bool {
-	const lookedUp = "description context requester reporter post submission chosen audio to email"
-	return fields.Of(column) == fields.None && !column.Used && !isPartlyUsed(column) && !fields.LooksLikeID(column) &&
-		!value.In(lookedUp, column.Name.Folded) && r.markers[column.Name.Folded] == 0 &&
-		indexOfPath(slices.Concat(r.paths.Named[:], extra), column) < 0 && (column.IsPacked() || !fields.IsProse(column.Text)) &&
-		(&finder{r, r.paths}).shapeOf(column.Unpack(), 1) == noChat
+	// The generic reader may look at these in one row and not in another.
+	const lookedUp = "description context requester reporter post submission chosen audio to recipient"
+	named := fields.Of(column) != fields.None || fields.LooksLikeID(column) || value.In(lookedUp, column.Name.Folded) ||
+		r.markers[column.Name.Folded] != 0 || indexOfPath(slices.Concat(r.paths.Named[:], extra), column) >= 0
+	if named || column.Used || isPartlyUsed(column) || !column.IsPacked() && fields.IsProse(column.Text) {
+		return false
+	}
+	// In a later row, a type inside the column may say "note".
+	typed := slices.ContainsFunc(column.Paths("", 1), func(name string) bool { return strings.HasSuffix(value.Fold(name), "type") })
+	return !typed && (&finder{r, r.paths}).shapeOf(column.Unpack(), 1) == noChat
 }
