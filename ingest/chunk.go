@@ -10,8 +10,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"dogear/ingest/internal/container"
+	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/value"
-	"dogear/ingest/source"
 )
 
 // Chunk is a run of the input that has been read but not parsed.
@@ -46,8 +46,10 @@ func (c Chunk) Parse() Batch {
 	}
 	builders := &c.parts[0].file.input.builders
 	p := &parser{scanner: scanner{builder: builders.Get().(*value.Builder)}, sampled: c.sampled}
-	defer builders.Put(p.builder)
-	p.emit, p.batch.Bytes = p.add, c.bytes
+	if c.size < 8*container.PartBytes { // The pool would keep a giant record's nodes alive.
+		defer builders.Put(p.builder)
+	}
+	p.emit, p.batch = p.add, Batch{Bytes: c.bytes, Skipped: map[string]int{}}
 	for i := range c.parts {
 		p.readPart(&c.parts[i])
 	}
@@ -63,9 +65,6 @@ func (c Chunk) Parse() Batch {
 }
 
 func (b *Batch) skip(reason string, n int) {
-	if n > 0 && b.Skipped == nil {
-		b.Skipped = map[string]int{}
-	}
 	if n > 0 {
 		b.Skipped[reason] += n
 	}
@@ -105,7 +104,7 @@ func (p *parser) readPart(next *part) {
 		p.finishLoose()
 		p.reader, p.several = f.input.rules.sources.NewReader(f, p.emit), false
 	}
-	p.part, p.described, p.suspect = next, p.sampled, false
+	p.part, p.described, p.suspect = next, p.sampled, next.Unread != nil
 	before, skips, problem := p.batch, p.skips, next.Problem
 	p.batch.Records = slices.Grow(p.batch.Records, min(next.Count(), 1<<15))
 	p.scan(&next.Part)
@@ -144,7 +143,7 @@ func (p *parser) add(r *source.Record) {
 	found := p.file.input.factsOf(r)
 	if !p.described && len(r.Messages) > 0 {
 		p.described = true
-		p.file.describe(r, line)
+		p.file.describe(r, line, p.Unread)
 	}
 	switch {
 	case r.Kind == source.Row && p.sharing == byPosition:

@@ -51,6 +51,7 @@ type parquetReader struct {
 	file   *parquet.File
 	root   *column
 	leaves []*column
+	unread []string
 	rows   int64
 }
 
@@ -74,8 +75,24 @@ func (ps *pass) openParquet() (*parquetReader, error) {
 			return nil, errors.New("it has a negative number of rows")
 		}
 	}
-	r.root, r.leaves, err = readSchema(opened.Metadata().Schema, ps.file.set.options.Clock)
-	return r, err
+	r.addColumns()
+	return r, nil
+}
+
+// addColumns chooses the columns to read. A small file is not worth the look that finds the unneeded ones.
+func (r *parquetReader) addColumns() {
+	var unneeded map[string]bool
+	if r.Unneeded != nil && r.file.Size() > PartBytes {
+		unneeded = r.Unneeded()
+	}
+	r.root = &column{layout: layoutObject}
+	for _, top := range r.file.Root().Columns() {
+		if unneeded[top.Name()] {
+			r.unread = append(r.unread, top.Name())
+		} else {
+			r.root.children = append(r.root.children, r.addColumn(top, r.root))
+		}
+	}
 }
 
 // rowAt gives the row that stands at an offset of the stored file, were all rows the same size.
@@ -112,7 +129,7 @@ func (r *parquetReader) readGroup(group int, first, from, to int64) bool {
 			break
 		}
 		from += int64(rows.count)
-		if !r.emit(Part{rows: rows, Size: size, Reached: Scale(min(from, r.rows), r.pass.file.Size, r.rows)}) {
+		if !r.emit(Part{rows: rows, Unread: r.unread, Size: size, Reached: Scale(min(from, r.rows), r.pass.file.Size, r.rows)}) {
 			return false
 		}
 	}
@@ -128,10 +145,10 @@ func (r *parquetReader) openColumns(group int, skip int64) ([]*columnCursor, err
 	chunks := r.file.RowGroups()[group].ColumnChunks()
 	var cursors []*columnCursor
 	for _, leaf := range r.leaves {
-		if r.file.Metadata().RowGroups[group].Columns[leaf.index].MetaData.Codec == format.Lz4 {
+		if r.file.Metadata().RowGroups[group].Columns[leaf.Index()].MetaData.Codec == format.Lz4 {
 			return nil, errors.New("it uses Hadoop's old LZ4, which is not supported; write it again with zstd or snappy")
 		}
-		cursor := &columnCursor{pages: chunks[leaf.index].Pages()}
+		cursor := &columnCursor{pages: chunks[leaf.Index()].Pages()}
 		if err := cursor.skip(skip); err != nil {
 			return nil, err
 		}

@@ -73,6 +73,9 @@ func (s *Set) gatherMembers(v *value.Node, hasSpeaker bool) {
 		switch target := Of(c); {
 		case target == None:
 			s.Spare = s.Spare || MayHoldProse(c)
+			if c.Kind == value.Object {
+				s.noteTypeInside(c)
+			}
 		case target == Envelope || target == Metadata:
 			nested = true
 		case target == Messages, target == Text && c.Kind == value.Array && namesSpeaker(c.First()):
@@ -166,8 +169,8 @@ func (s *Set) noteKind(c *value.Node) {
 	}
 	s.put(Kind, c)
 	switch sense := SenseOf(c.Text); {
-	case sense == IsNote && value.In("type kind", c.Name.Folded) && strings.EqualFold(c.Text, "private"):
-		s.Unclear = c // a direct chat, or a note
+	case sense == IsNote && value.In("type kind", c.Name.Folded) && strings.EqualFold(c.Text, "private"), c.Text == "N":
+		s.Unclear = c // a direct chat, or a note; a code for "normal", or for "note"
 	case sense == IsNote:
 		s.Private = true
 	case sense != Senseless && sense < IsTrue && s.Sense == Senseless:

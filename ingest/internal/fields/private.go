@@ -10,11 +10,14 @@ import (
 // A name marks an internal note if it has one of privateWords and none of otherSubjects, which
 // would make it a fact about something else, as in "internal_id" or "is_private_chat".
 const (
-	privateWords = "private internal whisper confidential isprivate isinternal isnote internalnote privatenote " +
+	privateWords = "private internal whisper stealth confidential isprivate isinternal isnote internalnote privatenote " +
 		"staffonly agentonly agentsonly teamonly adminonly hiddenfrom"
 	otherSubjects = "id ip key url name chat channel room group user author sender email phone profile account has count " +
 		"conversation ticket thread repo error status"
 	fillerWords = "is only note agent agents staff team admin comment message msg reply flag marked as use visible to hidden from customer"
+	// One of shownWords and one of outsiderWords make a name such as "IsVisibleForCustomer".
+	shownWords    = "visible show shown shared"
+	outsiderWords = "customer client requester portal externally"
 	// staffWords are the visibilities, beside the words for a note, that leave the customer out.
 	staffWords = "agent agents agentonly agentsonly staff staffonly team teamonly admin admins adminonly internalonly " +
 		"hidden restricted confidential employees operators agentsandmanagers"
@@ -32,6 +35,8 @@ func privacyFlagNamed(words []string) meaning {
 	switch {
 	case !loose && (marked || slices.Contains(words, "note")):
 		return meaning{field: private}
+	case !marked && hasAny(shownWords, words) && hasAny(outsiderWords, words) && !hasAny("not hide hidden", words):
+		return meaning{public, looseRank}
 	case hasAny(otherSubjects, words):
 	case marked:
 		return meaning{private, looseRank}
@@ -54,12 +59,28 @@ func (s *Set) noteFlag(c *value.Node) {
 	case label:
 		// A category or a channel may well be called "Internal" or "notes".
 		s.Private = s.Private || SenseOf(folded) == IsNote && (!value.In("internal private notes", folded) || value.In("scope access mode", c.Name.Folded))
-		s.Draft = s.Draft || folded == "draft" && strings.Contains(c.Name.Folded, "stat")
+		s.Private = s.Private || folded == "agents" && c.Name.Folded == "recipients"
+		if strings.Contains(c.Name.Folded, "stat") {
+			s.Draft, s.Hidden = s.Draft || folded == "draft", s.Hidden || folded == "hidden"
+		}
 	case audience:
 		// Jira restricts a comment with an object that names a role or a group.
 		s.Private = s.Private || c.Name.Folded == "visibility" && c.Get("value") != nil || isStaff(c.Text) || isStaff(c.Get("type").Str())
+		if value.AllDigits(folded) && folded != "0" && c.Name.Folded != "visibleto" {
+			s.Unclear = c // Only the product knows what its codes mean.
+		}
 	default:
 		s.noteBoolean(c, f == private)
+	}
+}
+
+// noteTypeInside doubts a message that has an unknown object of the type "note": it may be what
+// the message stands for, or only what it refers to.
+func (s *Set) noteTypeInside(object *value.Node) {
+	for c := range object.Children() {
+		if strings.HasSuffix(c.Name.Folded, "type") && SenseOf(c.Text) == IsNote && strings.HasSuffix(strings.ToLower(c.Text), "note") && !IsAside(object) {
+			s.Unclear = object
+		}
 	}
 }
 

@@ -61,14 +61,14 @@ func namesOf() map[Field]string {
 		Role: "role speakerrole senderrole authorrole participantrole userrole speakertype sendertype authortype " +
 			"participanttype actortype fromtype fromrole usertype",
 		Speaker: "speaker sender from author speakername sendername authorname fromname participant participantname " +
-			"actor who party sentby createdby postedby writtenby by fromuser speakerlabel absender remitente expéditeur",
+			"actor commenter poster initiator who party sentby createdby postedby writtenby by fromuser speakerlabel absender remitente expéditeur",
 		Person: "name username displayname nickname nick user person character speakerid senderid authorid fromid " +
 			"creator senderfullname participantid actorid userid updaterid senderemail authoremail fromemail",
 		Text: "content text bodytext textbody body message parts utterance value msg plainbody bodyplain plaintext " +
 			"comment txt sentence said htmlbody bodyhtml contenthtml html refusal nachricht mensaje texto texte",
 		Time: "timestamp createdat sentat createtime createdtime creationtime senttime sendtime datetime time ts " +
 			"created sent createdon senton postedat createddate createddatetime creationdate datecreated datesent sentdate " +
-			"timesent timecreated createdtimestamp senttimestamp occurredat receivedat received insertedat loggedat dateunixtime dateandtime " +
+			"timesent timecreated createdtimestamp senttimestamp commentedtime originserverts occurredat receivedat received insertedat loggedat dateunixtime dateandtime " +
 			"unixtime epoch absolutetime startedat starttime when at zeit uhrzeit zeitstempel",
 		Date: "date datum fecha",
 		ReplyTo: "inreplyto inreplytoid inreplytomessageid inreplytostatusid inreplytotweetid inresponseto inresponsetoid " +
@@ -94,7 +94,7 @@ func namesOf() map[Field]string {
 			"clientvisible visibletoclient visibletorequester visibletoenduser customerfacing iscustomerfacing showtocustomer",
 		audience: "visibility audience privacy visibleto visibilitytype privacylevel commentvisibility notevisibility " +
 			"publicprivate privatepublic publicorprivate publicinternal internalpublic internalexternal externalinternal",
-		label:  "category status state mode label tag scope access via element action channel",
+		label:  "category status state mode label tag scope access via element action channel recipients",
 		hidden: "hidden ishidden isvisuallyhiddenfromconversation thought isthought",
 		draft:  "draft isdraft",
 	}

@@ -2,8 +2,6 @@
 // only it has, and is read by its own schema. Anything else goes to the generic reader, which knows
 // the usual names and shapes and refuses what it is not sure of. Either way, every message of a
 // record is kept or counted by reason, or the record has a Problem.
-//
-// It is the middle step of package ingest, which cuts files into values and is what programs call.
 package source
 
 import (
@@ -30,6 +28,9 @@ func sources() []source {
 		hubSpot(),
 		salesforce(),
 		amazonConnect(),
+		liveChat(),
+		drift(),
+		rasa(),
 		chatGPT(),
 		claudeAI(),
 		claudeCode(),
@@ -39,6 +40,8 @@ func sources() []source {
 		langSmith(),
 		slack(),
 		discord(),
+		mattermost(),
+		rocketChat(),
 		telegram(),
 		whatsApp(),
 		messenger(),
@@ -81,10 +84,10 @@ const (
 
 // Options are those of ingest.Options that concern what a record means.
 type Options struct {
-	Source               string
-	Fields               map[string]string
-	TimeFormat, Timezone string
-	Private, System      bool
+	Source          string
+	Fields          map[string]string
+	Clock           timeparse.Clock
+	Private, System bool
 	// Grouped gives a ticket's own time to its first turn if the turns have none, as tickets are put in order by time.
 	Grouped bool
 }
@@ -93,7 +96,6 @@ type Options struct {
 type Rules struct {
 	options Options
 	paths   fields.Paths
-	clock   timeparse.Clock
 	forms   []form
 	// marks holds the alternatives of all forms' marks by their first field, whose folded name markers numbers from 2.
 	marks   [][]mark
@@ -122,9 +124,7 @@ func Compile(o Options) (*Rules, error) {
 			r.addSource(s)
 		}
 	}
-	var err error
-	r.clock, err = timeparse.New(o.TimeFormat, o.Timezone)
-	return r, err
+	return r, nil
 }
 
 func (r *Rules) addPath(role, path string) error {
@@ -195,10 +195,7 @@ func (r *Rules) Header(columns *Value, extra []string) (kinds, needed int, hasTe
 	position, paths := 0, slices.Concat(r.paths.Named[:], extra)
 	for column := range columns.Children() {
 		f := fields.Of(column)
-		at := slices.IndexFunc(paths, func(path string) bool {
-			step, _, _ := strings.Cut(path, ".")
-			return path != "" && (step == column.Name.Text || column.Name.Is(step) || column.Name.Is(path))
-		})
+		at := indexOfPath(paths, column)
 		if at > 0 && at <= int(fields.Title) {
 			f = fields.Field(at)
 		}
@@ -212,4 +209,26 @@ func (r *Rules) Header(columns *Value, extra []string) (kinds, needed int, hasTe
 	hasText = slices.ContainsFunc(seen, func(f fields.Field) bool { return f == fields.Text || f == fields.Messages || f == fields.Response }) &&
 		(len(seen) > 1 || position == 1 || r.paths.Any || seen[0] == fields.Messages)
 	return len(seen), needed, hasText || r.recognise(columns) != nil
+}
+
+// indexOfPath gives the first of the paths that starts at a column, or -1.
+func indexOfPath(paths []string, column *Value) int {
+	return slices.IndexFunc(paths, func(path string) bool {
+		step, _, _ := strings.Cut(path, ".")
+		return path != "" && (step == column.Name.Text || column.Name.Is(step) || column.Name.Is(path))
+	})
+}
+
+// Spares reports whether a table can be read without a column, going by a row that has been read.
+func (r *Rules) Spares(column *Value, extra []string) bool {
+	// The generic reader may look at these in one row and not in another.
+	const lookedUp = "description context requester reporter post submission chosen audio to recipient"
+	named := fields.Of(column) != fields.None || fields.LooksLikeID(column) || value.In(lookedUp, column.Name.Folded) ||
+		r.markers[column.Name.Folded] != 0 || indexOfPath(slices.Concat(r.paths.Named[:], extra), column) >= 0
+	if named || column.Used || isPartlyUsed(column) || !column.IsPacked() && fields.IsProse(column.Text) {
+		return false
+	}
+	// In a later row, a type inside the column may say "note".
+	typed := slices.ContainsFunc(column.Paths("", 1), func(name string) bool { return strings.HasSuffix(value.Fold(name), "type") })
+	return !typed && (&finder{r, r.paths}).shapeOf(column.Unpack(), 1) == noChat
 }
