@@ -7,7 +7,8 @@ import "strconv"
 type Record struct {
 	// ID is the source's id of the ticket or conversation.
 	ID string
-	// Owner has the record's value for each field of Options.GroupBy. It is nil if one is missing.
+	// Owner has the record's value for each field of Options.GroupBy. One that is missing
+	// is empty, and Owner is nil if all are.
 	Owner []string
 	// Title is the subject, and Attributes has the fields of Options.Keep that have a value.
 	Title      string

@@ -74,11 +74,11 @@ func (in *Input) factsOf(r *source.Record) (found facts) {
 
 // apply gives the record its owner and attributes, and reports whether --where accepts it.
 func (in *Input) apply(found facts, record *Record) (matches bool) {
-	matches, owned := true, true
+	matches, owned := true, false
 	for i, values := range found {
 		switch s := in.rules.selected[i]; {
 		case s.flag == "group-by":
-			record.Owner, owned = append(record.Owner, values...), owned && values != nil
+			record.Owner, owned = append(record.Owner, strings.Join(values, "")), owned || values != nil
 		case s.flag == "where" && (values != nil || !record.Row):
 			matches = matches && s.accepts(values)
 		case s.flag == "where":

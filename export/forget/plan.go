@@ -130,7 +130,8 @@ func (p *plan) addUnstored(id string) error {
 	case gone.Knows(id):
 		p.report.Already = append(p.report.Already, id)
 		if p.grouped && p.Only == "" {
-			asHistory, asTicket = gone.KnowsHistory(id), !gone.KnowsHistory(id)
+			// A ticket that has gone may have had the number of a customer whose logs are yet to come.
+			asHistory, asTicket = p.IgnoreMissing || gone.KnowsHistory(id), !gone.KnowsHistory(id)
 		}
 	case answered: // a model has labelled it, in a run that stopped before storing it
 		p.report.Removed = append(p.report.Removed, Removal{ConversationID: id})

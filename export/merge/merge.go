@@ -180,7 +180,14 @@ func (g *merging) add(loader *export.Loader, from copied) error {
 			continue
 		}
 		record := g.joiner.FromArchive(t, from.shard.Dir)
-		record.Replace = g.overrules(from.shard, t)
+		// A ticket is an edit, and not another conversation with the same id, if its shard has taken edits
+		// or is a share of the input that no longer has the archive's version.
+		key, shard := export.KeyOf(t.ID), from.shard.Manifest
+		record.Replace = shard.Replaces || shard.Shard != "" && g.isSuperseded(key)
+		// Rows that followed an edit must not hide it, so a copy that no other shard adds to counts as whole.
+		if shard.Replaces && g.isSuperseded(key) && !g.inOtherShard(from.shard, key) {
+			record.Row = false
+		}
 		if err := g.joiner.Add(g.target.Near(t.ID), &record); err != nil {
 			return err
 		}
@@ -188,11 +195,9 @@ func (g *merging) add(loader *export.Loader, from copied) error {
 	return nil
 }
 
-// overrules reports whether a shard's ticket is an edit, and not another conversation with the same
-// id: the shard has taken edits, or is a share of the input that no longer has the archive's version.
-func (g *merging) overrules(shard *update.State, t export.Ticket) bool {
-	superseded := func(s export.Stored) bool { return g.seen[s.Digest()] && !g.given[s.Digest()] }
-	return shard.Manifest.Replaces || shard.Manifest.Shard != "" && slices.ContainsFunc(g.target.Catalog.Tickets(export.KeyOf(t.ID)), superseded)
+// isSuperseded reports whether the archive has a ticket as a shard gave it last time, and none gives it now.
+func (g *merging) isSuperseded(key export.Key) bool {
+	return slices.ContainsFunc(g.target.Catalog.Tickets(key), func(s export.Stored) bool { return g.seen[s.Digest()] && !g.given[s.Digest()] })
 }
 
 func (g *merging) joined(records []ticket.Record, _ []export.Stored, outcome *ticket.Outcome) {

@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"slices"
+
 	"dogear/export"
 	"dogear/internal/update"
 )
@@ -53,7 +55,7 @@ func (g *merging) judge(shard *update.State) (map[export.Stored]verdict, error) 
 	verdicts := make(map[export.Stored]verdict, shard.Manifest.Totals().Conversations)
 	for s := range shard.Catalog.AllTickets() {
 		v, news := verdicts[s.Conversation()], g.isNews(s.Key(), s.Digest())
-		verdicts[s.Conversation()] = verdict{v.news || news, v.entangled || !news || g.hasTicketElsewhere(shard, s.Key())}
+		verdicts[s.Conversation()] = verdict{v.news || news, v.entangled || !news || g.inOtherShard(shard, s.Key()) || len(g.target.Catalog.Tickets(s.Key())) > 0}
 	}
 	// What the shard itself keeps out is no longer in it.
 	rules, own := g.joiner.Rules, shard.Gone.Clone()
@@ -80,13 +82,8 @@ func (g *merging) isNews(key export.Key, digest uint64) bool {
 	return !g.seen[digest]
 }
 
-func (g *merging) hasTicketElsewhere(own *update.State, key export.Key) bool {
-	for _, shard := range g.shards {
-		if shard != own && len(shard.Catalog.Tickets(key)) > 0 {
-			return true
-		}
-	}
-	return len(g.target.Catalog.Tickets(key)) > 0
+func (g *merging) inOtherShard(own *update.State, key export.Key) bool {
+	return slices.ContainsFunc(g.shards, func(shard *update.State) bool { return shard != own && len(shard.Catalog.Tickets(key)) > 0 })
 }
 
 // isElsewhere reports whether another shard has the conversation, or the archive has had it.

@@ -174,6 +174,12 @@ func (j *joiner) cutoff(t *thread) ingest.Time {
 		cutoff = max(cutoff, forgotten[formerKey(owner, j.id)])
 	}
 	former := forgotten[formerKey(t.scope, j.id)]
+	// Where a few customers had the id, only its beginning knows a forgotten ticket under a new owner.
+	for _, r := range t.records {
+		if t.held == nil && t.scope == "" && !j.many && len(r.Turns) > 0 && r.Turns[0].Time != 0 {
+			cutoff = max(cutoff, forgotten[beginningKey(j.id, r.Turns)])
+		}
+	}
 	// A stored ticket from before that time is another customer's with the same id, unless it began when the former did.
 	if t.held != nil && len(t.owners) > 0 && t.held.Turns[0].Time <= former && forgotten[beginningKey(j.id, t.held.Turns)] == 0 {
 		return cutoff

@@ -92,8 +92,8 @@ type joiner struct {
 	Rules
 	Outcome
 	id string
-	// shared is set if several customers have a ticket with the id.
-	shared bool
+	// shared is set if several customers have a ticket with the id, and many if more than MaxOwners have.
+	shared, many bool
 }
 
 // Join applies records of one ticket id, in input order, to the stored tickets with that id. It may
@@ -136,6 +136,9 @@ func (j *joiner) addWhole(t *thread, r *Record) bool {
 		t.Turns = slices.Clip(r.Turns)
 	case Extends(r.Turns, t.Turns):
 		t.Turns = append(slices.Clip(t.Turns), r.Turns[len(t.Turns):]...)
+	case r.State.Rows && messageOf(&r.Turns[0]) != messageOf(&t.Turns[0]):
+		r.Row = true // a shard that was built again from later logs
+		return true
 	case r.Replace:
 		t.Turns = slices.Clip(r.Turns)
 	case t.Rows && complements(r.Turns, t.Turns):

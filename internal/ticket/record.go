@@ -1,6 +1,7 @@
 package ticket
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -74,6 +75,10 @@ func (r Rules) scopeOf(owner string) string {
 		return ""
 	}
 	return owner[:strings.LastIndexByte(owner, '/')+1]
+}
+
+func (r Rules) scopeOfRecord(record *Record) string {
+	return cmp.Or(r.scopeOf(record.Home), record.State.Scope)
 }
 
 // Alone is Join for one record of a ticket that is not stored. It leaves the record as it is.

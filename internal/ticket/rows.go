@@ -20,9 +20,14 @@ type row struct {
 	known, rejected bool
 }
 
-// rows lists the turns of the thread's Row records, in input order.
+// rows lists the turns of the thread's Row records, in input order. Of the shards' copies of a ticket,
+// the longest goes first, since the others may lack its start.
 func (t *thread) rows() (rows []row) {
-	for _, record := range t.records {
+	records := t.records
+	if len(records) > 1 && !slices.ContainsFunc(records, func(r *Record) bool { return !r.State.Rows }) {
+		records = slices.SortedStableFunc(slices.Values(records), func(a, b *Record) int { return len(b.Turns) - len(a.Turns) })
+	}
+	for _, record := range records {
 		for i := 0; i < len(record.Turns) && record.Row; i++ {
 			if rows == nil {
 				rows = make([]row, 0, len(t.records))

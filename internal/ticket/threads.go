@@ -52,8 +52,6 @@ type sorter struct {
 	*joiner
 	threads []*thread
 	byOwner map[string]*thread
-	// many is set if the id has more than MaxOwners.
-	many bool
 }
 
 func (s *sorter) begin() *thread {
@@ -90,7 +88,7 @@ func (s *sorter) find(r *Record) (t *thread, sure bool) {
 	if s.many {
 		return nil, r.Home != ""
 	}
-	scope := cmp.Or(s.scopeOf(r.Home), r.State.Scope)
+	scope := s.scopeOfRecord(r)
 	var near []*thread
 	for _, t := range s.threads {
 		if scope == "" || t.scope == "" || t.scope == scope {
@@ -100,7 +98,7 @@ func (s *sorter) find(r *Record) (t *thread, sure bool) {
 	if len(near) == 1 && (r.Home == "" || len(near[0].owners) == 0 || r.Row && !near[0].clashes(r)) {
 		return near[0], true
 	}
-	if i := slices.IndexFunc(s.threads, func(t *thread) bool { return t.overlaps(r) }); i >= 0 {
+	if i := slices.IndexFunc(s.threads, func(t *thread) bool { return t.overlaps(r, scope) }); i >= 0 {
 		return s.threads[i], true
 	}
 	if r.Home != "" {
@@ -124,8 +122,20 @@ func (t *thread) anyTurns(test func([]ingest.Turn) bool) bool {
 	return test(t.Turns) || slices.ContainsFunc(t.records, func(r *Record) bool { return test(r.Turns) })
 }
 
-func (t *thread) overlaps(r *Record) bool {
-	return t.anyTurns(func(turns []ingest.Turn) bool { return Overlap(turns, r.Turns) })
+// overlaps takes a ticket to have changed its scope only if the two have a turn with the same time.
+// The tickets of two brands may well begin with the same greeting.
+func (t *thread) overlaps(r *Record, scope string) bool {
+	return t.anyTurns(func(turns []ingest.Turn) bool {
+		if scope == "" || t.scope == "" || t.scope == scope {
+			return Overlap(turns, r.Turns)
+		}
+		return Overlap(timed(turns), timed(r.Turns))
+	})
+}
+
+func timed(turns []ingest.Turn) []ingest.Turn {
+	kept, _ := partition(turns, func(turn *ingest.Turn) bool { return turn.Time == 0 })
+	return kept
 }
 
 // Overlap reports whether two lists of turns are surely of one ticket: one begins the other, or they
