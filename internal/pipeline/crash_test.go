@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -139,7 +140,14 @@ func sweep(t *testing.T, start string, atomic bool, run command) {
 		t.Fatal("the command changes nothing")
 	}
 
+	checked := map[string]bool{}
 	check := func(n int, dir string, succeeded bool) {
+		// Most failures leave what another has left.
+		state := fmt.Sprint(succeeded, shapeOf(t, dir))
+		if checked[state] {
+			return
+		}
+		checked[state] = true
 		if export.IsArchive(dir) {
 			mustBeSound(t, dir)
 			got := pagesOf(t, dir)
@@ -175,6 +183,30 @@ func sweep(t *testing.T, start string, atomic bool, run command) {
 			t.Fatalf("only %d operations were seen", n)
 		}
 	}
+}
+
+var randomName = regexp.MustCompile(`[0-9a-f]{12,}`)
+
+// shapeOf gives the folders, the files with their sizes and the manifest beside an archive, but for
+// the names and sums that differ from run to run.
+func shapeOf(t *testing.T, archive string) (shape []string) {
+	top := os.DirFS(filepath.Dir(archive))
+	err := fs.WalkDir(top, ".", func(path string, entry fs.DirEntry, err error) error {
+		var content []byte
+		if err == nil && !entry.IsDir() {
+			content, err = fs.ReadFile(top, path)
+		}
+		shape = append(shape, fmt.Sprint(randomName.ReplaceAllString(path, "*"), " ", len(content)))
+		if strings.HasSuffix(path, "manifest.json") {
+			shape = append(shape, strings.Split(randomName.ReplaceAllString(string(content), "*"), "\n")...)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	slices.Sort(shape)
+	return shape
 }
 
 func indexing(inputs ...string) command {
