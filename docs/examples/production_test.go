@@ -38,7 +38,8 @@ func printing(lines ...string) string { return "cat <<'END'\n" + strings.Join(li
 
 func tables(t *testing.T) string {
 	t.Helper()
-	return query(t, "SELECT * FROM dogear_pages ORDER BY key, page") + "\nrun " + query(t, "SELECT * FROM dogear_cursor")
+	return query(t, "SELECT * FROM dogear_pages ORDER BY key, page") + query(t, "SELECT * FROM dogear_conversations ORDER BY key") +
+		"\nrun " + query(t, "SELECT * FROM dogear_cursor")
 }
 
 // botAsks has the bot's model make these calls of recall, and gives the context and their results.
@@ -70,7 +71,7 @@ func TestPostgresFollowsTheArchive(t *testing.T) {
 	archive := sampleArchive(t)
 	wantAll(t, output(t, loader(archive)), "13 changed")
 	context, results := botAsks(t, "maya", `{"page_ids": [1]}`)
-	wantAll(t, context, strings.TrimSpace(mayaBookmarks(t, archive)))
+	wantAll(t, context, strings.TrimSpace(mayaBookmarks(t, archive)), "The pages end at 20")
 	wantAll(t, results[0], "Juniper is a border collie")
 
 	const chat = `{"id": "new", "messages": [{"role": "user", "content": "A stray \u0000 here. My card is 4111 1111 1111 1111."}]}`
@@ -90,12 +91,13 @@ func TestPostgresFollowsTheArchive(t *testing.T) {
 	}
 }
 
-// The keys are the SHA-256 of ann and of bob. Ann's second page has been removed.
+// The keys are the SHA-256 of ann and of bob. Ann's second and fourth pages have been removed.
 const (
 	annKey  = `{"key": "49915e0d7d4b402e3017d010bc1c0e83cac6c797d6c16e66340fe3268693a6a1", `
 	bobKey  = `{"key": "81b637d8fcd2c6da6359e6963113a1170de795e4b725b84d1e0b4cfd9ec58ce9", `
-	annLine = annKey + `"pages": [{"page": 1, "bookmark": "[p1: kettle]", "text": "Ann's \u0000 kettle"}, {"page": 3, "bookmark": "[p3: gasket]", "text": "Ann's gasket"}]}`
-	bobLine = bobKey + `"pages": [{"page": 2, "bookmark": "[p2: canoe]", "text": "Bob's canoe"}]}`
+	reach   = `"reach": {"turns": 2, "last_message_id": "m\u0000", "last_time": "2026-03-02T09:00:00Z"}, `
+	annLine = annKey + reach + `"last_page": 4, "pages": [{"page": 1, "bookmark": "[p1: kettle]", "text": "Ann's \u0000 kettle"}, {"page": 3, "bookmark": "[p3: gasket]", "text": "Ann's gasket"}]}`
+	bobLine = bobKey + reach + `"last_page": 2, "pages": [{"page": 2, "bookmark": "[p2: canoe]", "text": "Bob's canoe"}]}`
 	bobGone = bobKey + `"removed": true}`
 )
 
@@ -150,7 +152,8 @@ func TestPostgresBotStaysInItsConversation(t *testing.T) {
 	calls := [][2]string{
 		{`{"page_ids": [3, 1]}`, "Ann's gasket\nAnn's \ufffd kettle"},
 		{`{"page_ids": [2], "conversation": "bob"}`, "Page 2 was removed"},
-		{`{"page_ids": [3, 100000000000000000000]}`, "Ann's gasket\nPage 100000000000000000000 was removed or never existed"},
+		{`{"page_ids": [3, 100000000000000000000]}`, "Ann's gasket\nPage 100000000000000000000 does not exist"},
+		{`{"page_ids": [4, 5]}`, "Page 4 was removed. Choose from the bookmarks.\n\nPage 5 does not exist"},
 		{`{"page_ids": ["two"]}`, "page numbers"},
 		{`{"query": "canoe"}`, "page numbers"},
 		{`[`, "page numbers"},
@@ -160,7 +163,7 @@ func TestPostgresBotStaysInItsConversation(t *testing.T) {
 		arguments = append(arguments, call[0])
 	}
 	context, results := botAsks(t, "ann", arguments...)
-	wantAll(t, context, "[p1: kettle]\n[p3: gasket]")
+	wantAll(t, context, "[p1: kettle]\n[p3: gasket]", "end at 2026-03-02T09:00:00Z")
 	for i, call := range calls {
 		wantAll(t, results[i], call[1])
 	}

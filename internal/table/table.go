@@ -15,6 +15,7 @@ import (
 // without them parquet-go writes empty ones, and Spark then passes over rows that match.
 func WriterOptions() []parquet.WriterOption {
 	return []parquet.WriterOption{
+		parquet.DataPageVersion(1), // in pages of version 2, fastparquet fails on lists and misreads maps
 		parquet.Compression(smallZstd{new(parquetzstd.Codec)}),
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain),
 		parquet.WriteBufferSize(0),

@@ -1,4 +1,4 @@
-"""An assistant that remembers, from the table that load.py fills. It needs neither dogear nor the archive.
+"""An assistant that remembers, from the tables that load.py fills. It needs neither dogear nor the archive.
 
 usage: python3 bot.py ID MODEL QUESTION        (pip install openai psycopg)
 
@@ -36,7 +36,9 @@ RECALL = {
 
 def context(db, key):
     bookmarks = [row[0] for row in db.execute("SELECT bookmark FROM dogear_pages WHERE key = %s ORDER BY page", [key])]
-    return INSTRUCTION + "\n\nBookmarks:\n" + ("\n".join(bookmarks) or "None: there is no earlier conversation with this user.")
+    (until,) = db.execute("SELECT max(reach->>'last_time') FROM dogear_conversations WHERE key = %s", [key]).fetchone()
+    reach = f" The pages end at {until}." if until else ""
+    return INSTRUCTION + reach + "\n\nBookmarks:\n" + ("\n".join(bookmarks) or "None: there is no earlier conversation with this user.")
 
 
 def recall(db, key, arguments):
@@ -48,7 +50,12 @@ def recall(db, key, arguments):
     if not (isinstance(numbers, list) and 0 < len(numbers) <= MOST_PAGES and all(type(n) is int for n in numbers)):
         return f'Give 1 to {MOST_PAGES} page numbers, as in {{"page_ids": [3, 5]}}.'
     pages = dict(db.execute("SELECT page, text FROM dogear_pages WHERE key = %s AND page = ANY(%s)", [key, numbers]).fetchall())
-    return "\n".join(pages.get(n, f"Page {n} was removed or never existed. Choose from the bookmarks.\n") for n in dict.fromkeys(numbers))
+    (last,) = db.execute("SELECT coalesce(max(last_page), 0) FROM dogear_conversations WHERE key = %s", [key]).fetchone()
+    return "\n".join(pages.get(n) or missing(n, last) for n in dict.fromkeys(numbers))
+
+
+def missing(number, last_page):
+    return f"Page {number} {'was removed' if 0 < number <= last_page else 'does not exist'}. Choose from the bookmarks.\n"
 
 
 def answer(db, conversation, model, question):

@@ -21,6 +21,11 @@ CREATE TABLE IF NOT EXISTS dogear_pages (
     text text NOT NULL,
     PRIMARY KEY (key, page)
 );
+CREATE TABLE IF NOT EXISTS dogear_conversations (
+    key text PRIMARY KEY,
+    last_page integer NOT NULL,  -- the highest page number that it has ever had
+    reach jsonb NOT NULL  -- the message and the time at which the archive ends
+);
 CREATE TABLE IF NOT EXISTS dogear_cursor (run bigint NOT NULL);
 """
 
@@ -45,7 +50,12 @@ def storable(text):
 
 def replace(db, line):
     db.execute("DELETE FROM dogear_pages WHERE key = %s", [line["key"]])
-    for page in line.get("pages", []):
+    db.execute("DELETE FROM dogear_conversations WHERE key = %s", [line["key"]])
+    if line.get("removed"):
+        return
+    reach = {field: line["reach"][field] for field in ("turns", "last_time")} | {"last_message_id": storable(line["reach"]["last_message_id"])}
+    db.execute("INSERT INTO dogear_conversations VALUES (%s, %s, %s)", [line["key"], line["last_page"], json.dumps(reach)])
+    for page in line["pages"]:
         row = [line["key"], page["page"], storable(page["bookmark"]), storable(page["text"])]
         db.execute("INSERT INTO dogear_pages VALUES (%s, %s, %s, %s)", row)
 
@@ -58,6 +68,7 @@ def load(db, archive, full):
     since = 0 if full else db.execute("SELECT coalesce(max(run), 0) FROM dogear_cursor").fetchone()[0]
     if since == 0:
         db.execute("DELETE FROM dogear_pages")  # TRUNCATE would block readers until the commit
+        db.execute("DELETE FROM dogear_conversations")
     changed = 0
     with db.pipeline():
         for line in feed(archive, since):

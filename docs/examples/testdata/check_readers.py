@@ -27,6 +27,6 @@ def query(sql, glob):
     return [dict(zip((column[0] for column in cursor.description), row)) for row in cursor.fetchall()]
 
 
-check("pyarrow", pq.read_table(f"{archive}/pages").to_pylist(), ["source_id", "turns"])
+check("pyarrow", pq.read_table(f"{archive}/pages").to_pylist(), ["source_id", "title", "turns"])
 check("DuckDB", query("FROM read_parquet(?)", "pages/*.parquet"), ["source_id", "turns"])
 check("DuckDB on bookmarks", query("SELECT conversation_id, unnest(pages, recursive := true) FROM read_json(?)", "bookmarks/*.jsonl"), [])
