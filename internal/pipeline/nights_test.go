@@ -261,10 +261,14 @@ func (d *desk) follow(archive *export.Archive) {
 	}
 	defer view.Close()
 	apply := func(held map[string]paging.FeedLine, since uint32) map[string]paging.FeedLine {
+		given := map[string]int{}
 		for line, err := range (paging.Feed{Since: since}).Lines(context.Background(), view) {
 			encoded, _ := json.Marshal(line)
 			if err != nil || line.Removed && len(encoded) != len(`{"key":"","removed":true}`)+64 {
 				d.Fatalf("the feed gave %s, %v", encoded, err)
+			}
+			if given[line.Key]++; given[line.Key] > 1 {
+				d.Fatalf("the feed has a second line for one conversation: %s", encoded)
 			}
 			if held[line.Key] = line; line.Removed {
 				delete(held, line.Key)

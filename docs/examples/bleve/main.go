@@ -19,10 +19,10 @@ import (
 
 func main() {
 	if len(os.Args) != 4 {
-		log.Fatal("usage: bleve ARCHIVE keywords|title WORDS")
+		log.Fatal("usage: bleve ARCHIVE keywords|title WORDS") //nolint:forbidigo // this is a main
 	}
 	if err := search(os.Stdout, os.Args[1], os.Args[2], os.Args[3]); err != nil {
-		log.Fatal(err)
+		log.Fatal(err) //nolint:forbidigo // this is a main
 	}
 }
 
