@@ -4,6 +4,7 @@ import (
 	"container/list"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"dogear/export"
@@ -80,11 +81,35 @@ func (l *Library) Search(ctx context.Context, q search.Query) ([]search.Hit, err
 		if err != nil {
 			return nil, err
 		}
-		// A page that is gone was forgotten after the search found it.
-		if page, ok := memory.Page(hit.Number); ok {
+		// A page that is gone was forgotten after the search found it. A condition must hold of the
+		// masked attributes too, or it could test guesses at a secret.
+		if page, ok := memory.Page(hit.Number); ok && q.Where.Selects(page.Attributes) {
 			shown = append(shown, search.Hit{Page: page, Score: hit.Score, Snippet: search.Snippet(page, q.Text)})
 		}
 	}
+	return shown, nil
+}
+
+// Shown gives the bookmarks of a line that meet some conditions, with titles and attributes masked
+// as their pages have them.
+func (l *Library) Shown(line export.Line, where search.Where) (export.Line, error) {
+	shown := export.Line{ConversationID: line.ConversationID, Pages: where.Line(line).Pages}
+	if !slices.ContainsFunc(shown.Pages, func(e export.Entry) bool { return e.Title != "" || len(e.Attributes) > 0 }) {
+		return shown, nil
+	}
+	// Only the turns can tell that some words of a title are a secret.
+	memory, err := l.MemoryOrEmpty(line.ConversationID)
+	if err != nil {
+		return export.Line{}, err
+	}
+	var masked []export.Entry
+	for _, entry := range shown.Pages {
+		if page, ok := memory.Page(entry.Page); ok && where.Selects(page.Attributes) {
+			entry.Title, entry.Attributes = page.Title, page.Attributes
+			masked = append(masked, entry)
+		}
+	}
+	shown.Pages = masked
 	return shown, nil
 }
 

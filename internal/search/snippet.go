@@ -13,6 +13,7 @@ const (
 	snippetBytes = 200
 	// snippetLead is how much of a snippet may come before its first match.
 	snippetLead = 50
+	maxMatches  = 100
 )
 
 // Snippet gives, on one line, the passage of a turn that holds most of the query's terms.
@@ -31,8 +32,35 @@ func Snippet(page export.Page, query string) string {
 	return excerpt(bestText, bestAt)
 }
 
-// place is where the wanted term of some index begins.
-type place struct{ at, term int }
+// Matches gives the different words of a page that match a query, as the page spells them.
+func Matches(page export.Page, query string) (words []string) {
+	terms, reader := wantAll(query), takeTermReader()
+	defer reader.release()
+	if len(terms) == 0 {
+		return nil
+	}
+	collect := func(s string) {
+		places := locateTerms(reader.lex, s, terms)
+		for i := 0; i < len(places) && len(words) < maxMatches; i++ {
+			start := places[i].at
+			// In a script without spaces, the terms of one word overlap.
+			for i+1 < len(places) && places[i+1].at < places[i].end {
+				i++
+			}
+			if word := s[start:places[i].end]; !slices.Contains(words, word) {
+				words = append(words, word)
+			}
+		}
+	}
+	collect(page.Title)
+	for _, turn := range page.Turns {
+		collect(turn.Text)
+	}
+	return words
+}
+
+// place is where the wanted term of some index begins and ends.
+type place struct{ at, end, term int }
 
 func locateTerms(lex *text.Lexicon, s string, terms []wanted) []place {
 	var places []place
@@ -40,7 +68,7 @@ func locateTerms(lex *text.Lexicon, s string, terms []wanted) []place {
 		spelled := lex.TermText(found.Term)
 		term := slices.IndexFunc(terms, func(w wanted) bool { return w.matches(spelled) })
 		if term >= 0 {
-			places = append(places, place{found.Start, term})
+			places = append(places, place{found.Start, found.End, term})
 		}
 	}
 	return places

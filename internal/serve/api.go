@@ -19,16 +19,20 @@ const (
 )
 
 // api answers the routes that openapi.json describes.
-type api struct{ library *paging.Library }
+type api struct {
+	library *paging.Library
+	ids     *idCache
+}
 
 func (a api) routes() map[string]endpoint {
 	return map[string]endpoint{
-		"GET /v1/conversations": endpoint(a.conversations).taking("after", "limit"),
-		"GET /v1/bookmarks":     endpoint(a.bookmarks).taking("conversation"),
-		"GET /v1/pages":         endpoint(a.pages).taking("conversation", "missing_ok", "from", "limit"),
+		"GET /v1/conversations": endpoint(a.conversations).taking("after", "limit", "id_contains", "where"),
+		"GET /v1/attributes":    endpoint(a.attributes).taking(),
+		"GET /v1/bookmarks":     endpoint(a.bookmarks).taking("conversation", "where"),
+		"GET /v1/pages":         endpoint(a.pages).taking("conversation", "missing_ok", "from", "limit", "where", "query"),
 		"GET /v1/context":       endpoint(a.context).taking("conversation", "missing_ok", "for", "model", "active", "budget", "ticket"),
 		"POST /v1/recall":       endpoint(a.recall).taking("conversation", "missing_ok"),
-		"GET /v1/search":        endpoint(a.search).taking("query", "conversation", "limit"),
+		"GET /v1/search":        endpoint(a.search).taking("query", "conversation", "limit", "where"),
 	}
 }
 
@@ -39,42 +43,37 @@ func (a api) health(w http.ResponseWriter, _ *http.Request) error {
 	return writeJSON(w, map[string]string{"status": "ok"})
 }
 
-// listed is a conversation in a list. Its keywords are those of its last page.
-type listed struct {
-	ConversationID string   `json:"conversation_id"`
-	Pages          int      `json:"pages"`
-	Turns          int      `json:"turns"`
-	Keywords       []string `json:"keywords"`
-}
-
-func (a api) conversations(w http.ResponseWriter, r *http.Request) error {
-	limit, err := count(r.URL.Query(), "limit", defaultListed, maxListed)
+func (a api) attributes(w http.ResponseWriter, _ *http.Request) error {
+	options, err := a.library.Archive().Options()
 	if err != nil {
 		return err
 	}
-	var list struct {
-		Conversations []listed `json:"conversations"`
-		More          bool     `json:"more"`
+	return writeJSON(w, map[string][]string{"fields": options.Keep})
+}
+
+// whereOf reads conditions such as brand=Pagely.
+func whereOf(library *paging.Library, conditions []string) (search.Where, error) {
+	options, err := library.Archive().Options()
+	if err != nil {
+		return nil, err
 	}
-	for line, err := range a.library.Archive().Lines(r.URL.Query().Get("after")) {
-		if err != nil {
-			return err
-		}
-		if list.More = len(list.Conversations) == limit; list.More {
-			break
-		}
-		last := line.Pages[len(line.Pages)-1]
-		list.Conversations = append(list.Conversations, listed{line.ConversationID, len(line.Pages), last.FirstTurn + last.TurnCount, last.Keywords})
+	where, err := search.ParseWhere(conditions, options.Keep)
+	if err != nil {
+		return nil, badRequest("where: %v", err)
 	}
-	return writeJSON(w, list)
+	return where, nil
 }
 
 func (a api) bookmarks(w http.ResponseWriter, r *http.Request) error {
-	id, err := conversationOf(r)
-	if err != nil {
+	id, badID := conversationOf(r)
+	where, badWhere := whereOf(a.library, r.URL.Query()["where"])
+	if err := cmp.Or(badID, badWhere); err != nil {
 		return err
 	}
 	line, err := a.library.Archive().Bookmarks(id)
+	if err == nil {
+		line, err = a.library.Shown(line, where)
+	}
 	if err != nil {
 		return err
 	}
@@ -96,29 +95,38 @@ func (a api) memory(r *http.Request) (*paging.Memory, error) {
 	return a.library.Memory(id)
 }
 
-// pageWithMentions is a page and the later pages that mention its keywords.
-type pageWithMentions struct {
+// annotatedPage is a page, the later pages that mention its keywords, and its words that match a query.
+type annotatedPage struct {
 	export.Page
-	Later []search.Mention `json:"later"`
+	Later   []search.Mention `json:"later"`
+	Matches []string         `json:"matches,omitempty"`
 }
 
 func (a api) pages(w http.ResponseWriter, r *http.Request) error {
-	from, badFrom := count(r.URL.Query(), "from", 1, math.MaxInt32)
-	limit, badLimit := count(r.URL.Query(), "limit", defaultListed, maxListed)
-	if err := cmp.Or(badFrom, badLimit); err != nil {
+	query := r.URL.Query()
+	from, badFrom := count(query, "from", 1, math.MaxInt32)
+	limit, badLimit := count(query, "limit", defaultListed, maxListed)
+	where, badWhere := whereOf(a.library, query["where"])
+	if err := cmp.Or(badFrom, badLimit, badWhere); err != nil {
 		return err
+	}
+	if len(query.Get("query")) > paging.MaxQueryBytes {
+		return badRequest("give a query of at most %d bytes", paging.MaxQueryBytes)
 	}
 	memory, err := a.memory(r)
 	if err != nil {
 		return err
 	}
-	var pages []pageWithMentions
+	var pages []annotatedPage
 	for number := from; len(pages) < limit && number <= memory.LastPage(); number++ {
-		if page, ok := memory.Page(number); ok {
-			pages = append(pages, pageWithMentions{page, memory.Mentions(page)})
+		if page, ok := memory.Page(number); ok && where.Selects(page.Attributes) {
+			pages = append(pages, annotatedPage{page, memory.Mentions(page), search.Matches(page, query.Get("query"))})
 		}
 	}
-	return writeJSON(w, map[string][]pageWithMentions{"pages": pages})
+	return writeJSON(w, struct {
+		Pages    []annotatedPage `json:"pages"`
+		LastPage int             `json:"last_page"`
+	}{pages, memory.LastPage()})
 }
 
 func (a api) context(w http.ResponseWriter, r *http.Request) error {
@@ -159,10 +167,18 @@ func (a api) recall(w http.ResponseWriter, r *http.Request) error {
 	return writeJSON(w, memory.Answer(arguments))
 }
 
+// annotatedHit is a hit and its words that match the query.
+type annotatedHit struct {
+	search.Hit
+	Matches []string `json:"matches,omitempty"`
+}
+
+// search has no offset, because a deeper search ranks more pages and may reorder the first.
 func (a api) search(w http.ResponseWriter, r *http.Request) error {
 	query := r.URL.Query()
-	limit, err := count(query, "limit", defaultHits, maxHits)
-	if err != nil {
+	limit, badLimit := count(query, "limit", defaultHits, maxListed)
+	where, badWhere := whereOf(a.library, query["where"])
+	if err := cmp.Or(badLimit, badWhere); err != nil {
 		return err
 	}
 	if !validQuery(query.Get("query")) {
@@ -171,9 +187,16 @@ func (a api) search(w http.ResponseWriter, r *http.Request) error {
 	if query.Has("conversation") && query.Get("conversation") == "" {
 		return badRequest("conversation is empty; leave it out to search the whole archive")
 	}
-	hits, err := a.library.Search(r.Context(), search.Query{Text: query.Get("query"), Conversation: query.Get("conversation"), Limit: limit})
+	hits, err := a.library.Search(r.Context(), search.Query{Text: query.Get("query"), Conversation: query.Get("conversation"), Where: where, Limit: limit + 1})
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, map[string][]search.Hit{"hits": hits})
+	shown := make([]annotatedHit, min(len(hits), limit))
+	for i := range shown {
+		shown[i] = annotatedHit{hits[i], search.Matches(hits[i].Page, query.Get("query"))}
+	}
+	return writeJSON(w, struct {
+		Hits []annotatedHit `json:"hits"`
+		More bool           `json:"more"`
+	}{shown, len(hits) > limit})
 }

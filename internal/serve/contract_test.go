@@ -22,14 +22,14 @@ type operation struct {
 }
 
 func TestEveryDescribedRouteIsGuardedAndTakesItsParametersAlone(t *testing.T) {
-	s := newSite(t, serve.Options{Token: "open-sesame"})
+	s := siteOf(t, indexTickets(t), serve.Options{Token: "open-sesame"})
 	var description struct {
 		Paths map[string]map[string]operation `json:"paths"`
 	}
 	if err := json.Unmarshal([]byte(s.expect(t, "/openapi.json", "", 200, "/metrics")), &description); err != nil {
 		t.Fatal(err)
 	}
-	values := map[string]string{"conversation": "ann", "query": "kettle", "for": "responses", "budget": "900"}
+	values := map[string]string{"conversation": "c-1042", "query": "stove", "where": "brand=Larkspur", "for": "responses", "budget": "900"}
 	header := []string{"Authorization", "Bearer open-sesame", "Host", "memory.example", "Content-Type", "application/json", "Accept", "application/json, text/event-stream"}
 	for route, methods := range description.Paths {
 		body, query := "", url.Values{}

@@ -33,7 +33,7 @@ func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // taking refuses a query string that the endpoint would misread: a broken one, or one with a
 // parameter that is not among names. A second value for a parameter would come from a client that
-// pasted an id into a URL unescaped, so only ticket may have one.
+// pasted an id into a URL unescaped, so only ticket and where may have one.
 func (e endpoint) taking(names ...string) endpoint {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		query, err := url.ParseQuery(r.URL.RawQuery)
@@ -44,7 +44,7 @@ func (e endpoint) taking(names ...string) endpoint {
 			if !slices.Contains(names, name) {
 				return badRequest("there is no parameter %.40q; this route takes %s", name, cmp.Or(strings.Join(names, ", "), "none"))
 			}
-			if len(values) > 1 && name != "ticket" {
+			if len(values) > 1 && name != "ticket" && name != "where" {
 				return badRequest("give one %s, percent-encoded", name)
 			}
 		}

@@ -14,7 +14,7 @@ import (
 	"dogear/internal/search"
 )
 
-// The limits of a search, over MCP and HTTP alike.
+// The limits of a search. Over HTTP it may go on to maxListed.
 const (
 	defaultHits = 10
 	maxHits     = 50
@@ -92,6 +92,7 @@ func searchTool() prompt.Tool {
 			Properties: map[string]prompt.Schema{
 				"query":        {Type: "string", Description: "Words to look for."},
 				"conversation": {Type: "string", Description: "Search only the conversation with this id."},
+				"where":        {Type: "array", Items: &prompt.Schema{Type: "string"}, Description: `Only pages with these attributes, such as ["brand=Pagely"].`},
 				"limit":        {Type: "integer", Description: fmt.Sprintf("The most pages to list: %d by default, up to %d.", defaultHits, maxHits)},
 			},
 		},
@@ -100,15 +101,20 @@ func searchTool() prompt.Tool {
 
 func answerSearch(ctx context.Context, library *paging.Library, arguments []byte) (paging.Reply, error) {
 	var call struct {
-		Query        string `json:"query"`
-		Conversation string `json:"conversation"`
-		Limit        uint16 `json:"limit"`
+		Query        string   `json:"query"`
+		Conversation string   `json:"conversation"`
+		Where        []string `json:"where"`
+		Limit        uint16   `json:"limit"`
 	}
 	if json.Unmarshal(arguments, &call) != nil || !validQuery(call.Query) {
 		return paging.Reply{}, badRequest(`give arguments such as {"query": "refund", "limit": 5}, with a query of at most %d bytes`, paging.MaxQueryBytes)
 	}
+	where, err := whereOf(library, call.Where)
+	if err != nil {
+		return paging.Reply{}, err
+	}
 	limit := min(cmp.Or(int(call.Limit), defaultHits), maxHits)
-	hits, err := library.Search(ctx, search.Query{Text: call.Query, Conversation: call.Conversation, Limit: limit})
+	hits, err := library.Search(ctx, search.Query{Text: call.Query, Conversation: call.Conversation, Where: where, Limit: limit})
 	return paging.Reply{Text: paging.QuoteHits(hits)}, err
 }
 

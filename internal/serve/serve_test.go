@@ -78,6 +78,11 @@ func newSite(t *testing.T, o serve.Options) site {
 		input += chat(id, fmt.Sprint("oddity number ", i))
 	}
 	run(t, input, "index", "-", "-o", dir, "--pages", "fixed:1")
+	return siteOf(t, dir, o)
+}
+
+func siteOf(t *testing.T, dir string, o serve.Options) site {
+	t.Helper()
 	library := openLibrary(t, dir)
 	server := httptest.NewServer(serve.Handler(library, o))
 	t.Cleanup(server.Close)
@@ -128,7 +133,7 @@ func TestAPI(t *testing.T) {
 		{"/v1/bookmarks", "", 400, "give one conversation"},
 		{"/v1/bookmarks?conversation=ann&conversation=bob", "", 400, "give one conversation"},
 		{"/v1/pages?conversation=ann", "", 200, `"later":[{"page":3,`},
-		{"/v1/pages?conversation=ann&from=9", "", 200, `{"pages":[]}`},
+		{"/v1/pages?conversation=ann&from=9", "", 200, `{"pages":[],"last_page":3}`},
 		{"/v1/context?conversation=ann&for=gemini", "", 200, "The kettle rejects"},
 		{"/v1/context?conversation=ann&active=0&for=text", "", 200, "\n[p3: "},
 		{"/v1/context?conversation=nobody&missing_ok=true", "", 200, "no earlier conversation"},
@@ -138,11 +143,15 @@ func TestAPI(t *testing.T) {
 		{"/v1/recall?conversation=ann", `{"page_ids":[9]}`, 200, `"failed":true`},
 		{"/v1/recall?conversation=ann", strings.Repeat(" ", 1<<20+1), 413, "too large"},
 		{"/v1/search?query=kettle", "", 200, `"snippet":"The kettle rejects`},
-		{"/v1/search?query=canoe&conversation=ann", "", 200, `{"hits":[]}`},
+		{"/v1/search?query=canoe&conversation=ann", "", 200, `{"hits":[],"more":false}`},
 		{"/v1/search?query=canoe&conversation=", "", 400, "conversation is empty"},
 		{"/v1/search?query=canoe&conversation=ann;x", "", 400, "malformed"},
 		{"/v1/search?query=canoe&conversation_id=ann", "", 400, "takes query, conversation, limit"},
 		{"/v1/context?conversation=ann&missing_ok=yes", "", 400, "true or false"},
+		{"/v1/search?query=order&limit=1", "", 200, `]}],"more":true`},
+		{"/v1/search?query=order&limit=2", "", 200, `"more":false`},
+		{"/v1/search?query=order&where=brand=Acme", "", 400, "has no attributes"},
+		{"/v1/attributes", "", 200, `{"fields":[]}`},
 		{"/v1/search", "", 400, "give a query"},
 	} {
 		if got := s.expect(t, c.path, c.body, c.status, c.holds); strings.Contains(got, secret) {
@@ -194,9 +203,14 @@ func TestUpdatesAndForgetShowAtOnceWithNoError(t *testing.T) {
 		run(t, chat("bob", turns...), "index", "-", "-o", s.dir)
 		s.expect(t, "/v1/recall?conversation=bob", fmt.Sprintf(`{"page_ids":[%d]}`, page), 200, turns[page-1])
 	}
+	s.expect(t, "/v1/conversations?id_contains=OB", "", 200, `"bob"`)
 	run(t, "", "forget", s.dir, "bob")
+	run(t, chat("Toby", "Hello"), "index", "-", "-o", s.dir)
+	if got := s.expect(t, "/v1/conversations?id_contains=OB", "", 200, `"Toby"`); strings.Contains(got, "bob") {
+		t.Errorf("a forgotten id is listed: %s", got)
+	}
 	s.expect(t, "/v1/recall?conversation=bob", `{"page_ids":[1]}`, 404, "no conversation")
-	s.expect(t, "/v1/search?query=canoe", "", 200, `{"hits":[]}`)
+	s.expect(t, "/v1/search?query=canoe", "", 200, `{"hits":[],"more":false}`)
 }
 
 func TestShutdownLetsARequestFinish(t *testing.T) {

@@ -74,7 +74,7 @@ func Run(ctx context.Context, listener net.Listener, handler http.Handler) error
 
 // Handler serves the API, MCP, the metrics and the page.
 func Handler(library *paging.Library, o Options) http.Handler {
-	mux, a, observer := http.NewServeMux(), api{library}, newObserver(o.Log)
+	mux, a, observer := http.NewServeMux(), api{library, &idCache{archive: library.Archive()}}, newObserver(o.Log)
 	for pattern, answer := range a.routes() {
 		mux.Handle(pattern, authorized(o.Token, answer))
 	}

@@ -1,39 +1,42 @@
-// Chat text reaches the document only through element(), as text nodes. The server's content
-// policy makes the browser refuse innerHTML and its like.
+// Chat text reaches the document only as text nodes. The server's content policy makes the browser
+// refuse innerHTML and its like.
 
 export const byId = (id) => document.getElementById(id);
 
-export function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  for (const child of children.flat()) {
+// fill replaces a node's children. Lists are flattened, and what is false or empty is left out.
+export function fill(node, ...children) {
+  node.replaceChildren();
+  for (const child of children.flat(Infinity)) {
     if (child) node.append(child);
   }
   return node;
 }
 
+export const element = (tag, properties, ...children) => fill(Object.assign(document.createElement(tag), properties), children);
+
 export const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
-// The fragment holds what is shown, so that links and the back button work.
-export const link = (place) => `#${new URLSearchParams(place)}`;
-export const currentPlace = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-
-export function markCurrent(nodes, isCurrent) {
-  for (const node of nodes) node.ariaCurrent = isCurrent(node) ? "true" : null;
+// markCurrent marks a link of a list, and makes it the list's only stop for the Tab key.
+export function markCurrent(list, isCurrent) {
+  const links = [...list.querySelectorAll("a")];
+  const current = links.find(isCurrent);
+  for (const anchor of links) {
+    anchor.ariaCurrent = anchor === current ? "true" : null;
+    anchor.tabIndex = anchor === (current ?? links[0]) ? 0 : -1;
+  }
+  return current;
 }
 
-const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}ー]/u;
-
-function pattern(phrase) {
-  const words = phrase.split(/\s+/).map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")).join("\\s+");
-  return unspaced.test(phrase) ? words : `(?<![A-Za-z\\u00c0-\\u052f\\d])${words}(?:e?s|e?d|ing)?(?![A-Za-z\\u00c0-\\u052f\\d])`;
+export function moveWithArrows(list) {
+  list.addEventListener("keydown", (event) => {
+    const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key];
+    const links = [...list.querySelectorAll("a")];
+    if (!step || event.altKey || event.metaKey || !links.includes(event.target)) return;
+    event.preventDefault();
+    links[links.indexOf(event.target) + step]?.focus();
+  });
 }
 
-// highlighter returns a function that splits a text into strings and marked phrases.
-// A phrase that is nowhere in the given whole is marked word by word.
-export function highlighter(phrases, whole) {
-  const found = (phrase) => new RegExp(pattern(phrase), "iu").test(whole);
-  const wanted = phrases.filter(Boolean).flatMap((p) => (found(p) ? [p] : p.split(/\s+/).filter((word) => word.length > 2)));
-  if (wanted.length === 0) return (text) => [text];
-  const any = new RegExp(`(${wanted.sort((a, b) => b.length - a.length).map(pattern).join("|")})`, "iu");
-  return (text) => text.split(any).map((part, i) => (i % 2 ? element("mark", {}, part) : part));
-}
+// inBlocks cuts a long text, at line ends where it can, into blocks that are laid out only when in view.
+export const inBlocks = (text, render = (block) => block) =>
+  (text.match(/[^]{1,3000}(?:\n|$)|[^]{1,3000} |[^]{1,3000}/gu) ?? []).map((block) => element("span", { className: "block" }, render(block)));

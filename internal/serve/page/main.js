@@ -1,72 +1,97 @@
-import { get, getJSON, latest } from "./api.js";
-import { byId, counted, currentPlace, link, markCurrent } from "./dom.js";
-import { markListed, showList } from "./list.js";
-import { showBookmarks, showPage } from "./pages.js";
+import { getJSON, latest } from "./api.js";
+import { clearContext, copyContext, showContext } from "./context.js";
+import { byId, fill, moveWithArrows } from "./dom.js";
+import { showList } from "./list.js";
+import { clearPages, extentOf, followScroll, showPages } from "./pages.js";
+import { currentPlace, link, linkHere } from "./place.js";
 
-// shown is the bookmarks line of the open conversation.
-let shown;
-
-async function open(signal, conversation) {
-  const line = await getJSON("bookmarks", { conversation }, signal).catch((error) => {
-    if (error.status) byId("conversation").hidden = true;
-    throw error;
-  });
-  if (JSON.stringify(line) === JSON.stringify(shown)) return;
-  shown = line;
-  const last = line.pages.at(-1);
-  byId("title").textContent = conversation;
-  byId("extent").textContent = `${counted(last.page, "page")} · ${counted(last.first_turn + last.turn_count, "turn")}`;
-  byId("pages-tab").href = link({ conversation });
-  byId("context-tab").href = link({ conversation, view: "context" });
-  showBookmarks(line);
+function showTabs({ conversation, page, view }) {
+  Object.assign(byId("pages-tab"), { href: link({ conversation, page }), ariaCurrent: view !== "context" });
+  Object.assign(byId("context-tab"), { href: link({ conversation, page, view: "context" }), ariaCurrent: view === "context" });
 }
 
-async function showContext(signal, conversation) {
-  byId("context").textContent = byId("tokens").textContent = "";
-  const options = Object.fromEntries(new FormData(byId("context-options")));
-  const reply = await get("context", { conversation, ...options }, signal);
-  const body = await reply.text();
-  byId("context").textContent = options.for === "text" ? body : JSON.stringify(JSON.parse(body), null, 2);
-  byId("tokens").textContent = counted(Number(reply.headers.get("Dogear-Tokens")), "token");
-}
-
-const route = latest(async (signal) => {
-  const { conversation, page, view } = currentPlace();
+// showFrame shows what needs no server, and takes away all that belongs to another conversation.
+function showFrame({ conversation = "", view }) {
   const inContext = view === "context";
+  if (conversation !== byId("title").textContent) fill(byId("extent"));
+  if (conversation !== byId("title").textContent || inContext) clearPages();
+  clearContext();
   document.title = conversation ? `${conversation} · dogear` : "dogear";
+  byId("title").textContent = conversation;
   byId("welcome").hidden = Boolean(conversation);
-  markListed();
-  if (conversation) await open(signal, conversation);
-  byId("conversation").hidden = !conversation;
-  if (!conversation) return;
-  byId("pages-view").hidden = inContext;
-  byId("context-view").hidden = !inContext;
-  markCurrent([byId("pages-tab"), byId("context-tab")], (tab) => (tab.id === "context-tab") === inContext);
-  await (inContext ? showContext(signal, conversation) : showPage(signal, shown, page));
-});
-
-const search = () => showList(byId("search").query.value.trim());
-
-function onSubmit(id, act) {
-  byId(id).addEventListener("submit", (event) => {
-    event.preventDefault();
-    act(event.target);
-  });
+  byId("context-options").hidden = !inContext || !conversation;
+  byId("back").href = link({});
 }
 
+// The bookmarks are read again at each step, so that what was forgotten meanwhile goes from the screen.
+const showConversation = latest(byId("status"), async (signal) => {
+  const place = currentPlace();
+  const { conversation, view, where } = place;
+  showFrame(place);
+  showTabs(place);
+  if (!conversation) return;
+  try {
+    const { pages } = await getJSON("bookmarks", { conversation, where: view === "context" ? [] : where }, signal);
+    byId("extent").textContent = extentOf(pages);
+    await (view === "context" ? showContext(signal, place) : showPages(signal, place, pages));
+  } catch (error) {
+    if (!signal.aborted) clearPages();
+    if (error.status === 404) showList(place, true);
+    throw error;
+  }
+});
+
+const box = byId("search").query;
+
+// routed is the URL that is on show. A link changes the URL a moment before route hears of it.
+let routed;
+
+function route(afresh = false) {
+  routed = location.href;
+  const place = currentPlace();
+  if (box.value.trim() !== place.query) box.value = place.query;
+  showList(place, afresh);
+  showConversation();
+}
+
+// A query that is typed letter by letter is one step in the history. Enter ends the step.
 let typing;
-byId("search").addEventListener("input", () => {
+function search(typed) {
   clearTimeout(typing);
-  typing = setTimeout(search, 200);
-});
-onSubmit("search", search);
-onSubmit("context-options", route);
-onSubmit("unlock", (form) => {
+  const query = box.value.trim();
+  const sameStep = history.state?.typed || query === currentPlace().query;
+  history[sameStep ? "replaceState" : "pushState"]({ typed }, "", linkHere({ query }));
+  route(!typed);
+}
+
+function onScroll() {
+  const page = routed === location.href && !byId("status").hasChildNodes() && followScroll();
+  if (!page) return;
+  history.replaceState(history.state, "", linkHere({ page }));
+  routed = location.href;
+  showTabs(currentPlace());
+}
+
+function unlock({ target: form }) {
   sessionStorage.setItem("token", form.token.value);
-  location.reload();
+  form.hidden = true;
+  route(true);
+}
+
+box.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(search, 200, true);
 });
-byId("context-options").addEventListener("change", route);
-addEventListener("hashchange", route);
+addEventListener("submit", (event) => event.preventDefault());
+byId("search").addEventListener("submit", () => search(false));
+byId("unlock").addEventListener("submit", unlock);
+byId("context-options").addEventListener("change", () => showConversation());
+byId("copy").addEventListener("click", copyContext);
+byId("pages").addEventListener("scroll", onScroll);
+moveWithArrows(byId("list"));
+moveWithArrows(byId("bookmarks"));
+addEventListener("hashchange", () => route());
+// A link to the current place changes no hash.
+addEventListener("click", ({ target }) => target.closest("a")?.href === location.href && route());
 
 route();
-search();

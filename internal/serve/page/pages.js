@@ -1,60 +1,95 @@
 // A conversation's bookmarks beside its pages. Pages load a batch at a time.
 
 import { getJSON } from "./api.js";
-import { byId, element, highlighter, link, markCurrent } from "./dom.js";
+import { byId, counted, element, fill, markCurrent } from "./dom.js";
+import { noteValues } from "./filter.js";
+import { currentPlace, link } from "./place.js";
+import { sheet } from "./sheet.js";
 
 const batch = 50;
+const scroller = byId("pages");
 
-const day = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
-const dayOf = (turn) => turn?.time && day.format(new Date(turn.time));
+// shown stands for what is on show, and inView is the number of the page at the top.
+let shown, inView;
 
-export function showBookmarks({ conversation_id: conversation, pages }) {
-  const items = pages.map(({ page, keywords }) =>
-    element("li", {}, element("a", { href: link({ conversation, page }) },
+export function clearPages() {
+  shown = undefined;
+  byId("pages-view").hidden = true;
+  for (const id of ["bookmarks", "pages"]) fill(byId(id));
+}
+
+// gap names the pages that are missing between two numbers, if any are.
+function gap(tag, before, after) {
+  if (after - before < 2) return null;
+  const one = after - before === 2;
+  const why = currentPlace().where.length ? `${one ? "is" : "are"} not in this filter` : `${one ? "was" : "were"} removed`;
+  return element(tag, { className: "gap" }, `${one ? `Page ${before + 1}` : `Pages ${before + 1} to ${after - 1}`} ${why}`);
+}
+
+function showBookmarks(conversation, entries) {
+  fill(byId("bookmarks"), entries.map(({ page, title, keywords }, i) => [
+    gap("li", entries[i - 1]?.page ?? 0, page),
+    element("li", {}, element("a", { id: `to-p${page}`, href: link({ conversation, page }) },
       element("b", {}, `p${page}`),
-      element("span", { dir: "auto" }, keywords.join(", ")))));
-  byId("bookmarks").replaceChildren(element("ol", {}, items));
-  byId("pages").replaceChildren();
+      element("div", { dir: "auto" },
+        title && title !== entries[i - 1]?.title && element("p", { className: "subject" }, title),
+        element("span", {}, keywords.join(", "))))),
+  ]));
 }
 
-function turnRows(page) {
-  const highlight = highlighter(page.keywords, page.turns.map((turn) => turn.text).join("\n"));
-  return page.turns.flatMap((turn, i) => [
-    i > 0 && dayOf(turn) && dayOf(turn) !== dayOf(page.turns[i - 1]) && element("div", { className: "day" }, dayOf(turn)),
-    element("div", { className: `turn ${turn.role}` },
-      element("cite", { dir: "auto", title: turn.speaker }, turn.speaker || turn.role),
-      element("p", { dir: "auto" }, highlight(turn.text)),
-      turn.time && element("time", { dateTime: turn.time, title: turn.time }, turn.time.slice(11, 16))),
-  ]);
+async function loadBatch(signal, { conversation, query, where }, entries, index) {
+  const first = index - (index % batch);
+  const [earlier, later] = [entries[first - 1], entries[first + batch]];
+  const { pages, last_page: last } = await getJSON("pages", { conversation, query, where, from: entries[first].page, limit: batch }, signal);
+  const step = ({ page }, label) => element("a", { className: "step", href: link({ conversation, page }) }, label);
+  noteValues(pages);
+  fill(scroller, earlier && step(earlier, "Earlier pages"), pages.map((page, i) =>
+    element("section", { id: `p${page.page}` },
+      gap("p", (pages[i - 1] ?? earlier)?.page ?? 0, page.page),
+      sheet(page),
+      i === pages.length - 1 && (later ? step(later, "Later pages") : gap("p", page.page, last + 1)))));
 }
 
-function sheet(page) {
-  const facts = [dayOf(page.turns[0]), page.source_id && `ticket ${page.source_id}`];
-  const later = page.later.map((mention) =>
-    element("a", { href: link({ conversation: page.conversation_id, page: mention.page }) },
-      element("b", {}, `p${mention.page}`), ` ${mention.keywords[0]}`));
-  return element("article", { id: `p${page.page}` },
-    element("h3", {}, `Page ${page.page}`, element("small", {}, facts.filter(Boolean).join(" · "))),
-    element("ul", { className: "keywords" }, page.keywords.map((keyword) => element("li", { dir: "auto" }, keyword))),
-    turnRows(page),
-    later.length > 0 && element("footer", {}, "Mentioned later", later));
+function markBookmark(number) {
+  inView = number;
+  markCurrent(byId("bookmarks"), ({ id }) => id === `to-p${number}`)?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
-async function loadBatch(signal, { conversation_id: conversation, pages: all }, number) {
-  const from = number - ((number - 1) % batch);
-  const { pages } = await getJSON("pages", { conversation, from, limit: batch }, signal);
-  const step = (page, label) => element("a", { className: "step", href: link({ conversation, page }) }, label);
-  byId("pages").replaceChildren(element("div", {},
-    from > 1 && step(from - 1, "Earlier pages"),
-    pages.map(sheet),
-    from + batch <= all.length && step(from + batch, "Later pages")));
+function scrollToPage(number) {
+  const section = byId(`p${number}`);
+  section?.scrollIntoView();
+  const match = section?.querySelector(".turn .match");
+  if (match?.getBoundingClientRect().bottom > scroller.getBoundingClientRect().bottom) match.scrollIntoView({ block: "center" });
+  markBookmark(number);
 }
 
-export async function showPage(signal, line, wanted) {
-  const number = Math.min(Math.max(parseInt(wanted) || 1, 1), line.pages.length);
-  if (!byId(`p${number}`)) await loadBatch(signal, line, number);
-  byId(`p${number}`)?.scrollIntoView();
-  const bookmarks = byId("bookmarks").querySelectorAll("a");
-  markCurrent(bookmarks, (anchor) => anchor === bookmarks[number - 1]);
-  bookmarks[number - 1].scrollIntoView({ block: "nearest" });
+// showPages shows the page that the place names, or the next one if that is gone.
+export async function showPages(signal, place, entries) {
+  const wanted = JSON.stringify([place.conversation, place.query, place.where, entries]);
+  if (wanted !== shown) {
+    clearPages();
+    showBookmarks(place.conversation, entries);
+  }
+  if (entries.length === 0) {
+    fill(scroller, element("p", { className: "gap" }, "No page of this conversation is in this filter"));
+  } else {
+    const entry = entries.find(({ page }) => page >= (parseInt(place.page) || 1)) ?? entries.at(-1);
+    if (!byId(`p${entry.page}`)) await loadBatch(signal, place, entries, entries.indexOf(entry));
+    inView = entry.page;
+  }
+  shown = wanted;
+  byId("pages-view").hidden = false;
+  scrollToPage(inView);
+}
+
+export const extentOf = (entries) => `${counted(entries.length, "page")} · ${counted(entries.reduce((sum, entry) => sum + entry.turn_count, 0), "turn")}`;
+
+// followScroll marks the bookmark of the page in view, and returns its number if that has changed.
+export function followScroll() {
+  const line = scroller.getBoundingClientRect().top + 60;
+  const top = [...scroller.querySelectorAll("section")].find((section) => section.getBoundingClientRect().bottom > line);
+  const page = Number(top?.id.slice(1));
+  if (!page || page === inView) return null;
+  markBookmark(page);
+  return page;
 }
