@@ -67,9 +67,14 @@ func locateTerms(lex *text.Lexicon, s string, terms []wanted) []place {
 	for found := range lex.Locate(s) {
 		spelled := lex.TermText(found.Term)
 		term := slices.IndexFunc(terms, func(w wanted) bool { return w.matches(spelled) })
-		if term >= 0 {
-			places = append(places, place{found.Start, found.End, term})
+		if term < 0 {
+			continue
 		}
+		if terms[term].opening { // only the first character of the pair was asked for
+			_, size := utf8.DecodeRuneInString(s[found.Start:])
+			found.End = found.Start + size
+		}
+		places = append(places, place{found.Start, found.End, term})
 	}
 	return places
 }

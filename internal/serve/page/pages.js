@@ -32,7 +32,7 @@ function showBookmarks(conversation, entries) {
     element("li", {}, element("a", { id: `to-p${page}`, href: link({ conversation, page }) },
       element("b", {}, `p${page}`),
       element("div", { dir: "auto" },
-        title && title !== entries[i - 1]?.title && element("p", { className: "subject" }, title),
+        title && title !== entries[i - 1]?.title && element("p", { className: "subject", title }, title),
         element("span", {}, keywords.join(", "))))),
   ]));
 }

@@ -15,7 +15,7 @@ function turnRows(page) {
   const markAll = matchMarker(page, keywordMarker(page));
   return page.turns.map((turn, i) => [
     i > 0 && dayOf(turn) && dayOf(turn) !== dayOf(page.turns[i - 1]) && element("div", { className: "day" }, dayOf(turn)),
-    element("div", { className: `turn ${turn.role}` },
+    element("div", { className: `turn ${turn.role} ${turn.text.includes("\n") ? "letter" : ""}` },
       element("cite", { dir: "auto", title: turn.speaker }, turn.speaker || turn.role),
       turn.time && element("time", { dateTime: turn.time, title: turn.time }, `${turn.time.slice(11, 16)} UTC`),
       turn.text.length > longTurn

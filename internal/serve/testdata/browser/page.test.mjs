@@ -240,6 +240,8 @@ for (const [width, height] of [[390, 844], [844, 390], [667, 375], [960, 800], [
     await click("#list a", "c-3377");
     await see("#p1 time", "08:41 UTC");
     await shoot(`${width}-pages`);
+    await see("#p1 cite", "customer");
+    assert.ok(await page.locator("#pages").evaluate((pages) => pages.scrollWidth === pages.clientWidth), "the text wraps");
     assert.ok((await box(".turn p")).width > Math.min(width * 0.55, 550), "the text has room");
     assert.ok((await box("#pages")).height > height * 0.7, "the pages have room");
     await click("#to-p2");
