@@ -10,11 +10,16 @@ function showTabs({ conversation, page, view }) {
   Object.assign(byId("context-tab"), { href: link({ conversation, page, view: "context" }), ariaCurrent: view === "context" });
 }
 
+function clearConversation() {
+  fill(byId("extent"));
+  clearPages();
+}
+
 // showFrame shows what needs no server, and takes away all that belongs to another conversation.
 function showFrame({ conversation = "", view }) {
   const inContext = view === "context";
-  if (conversation !== byId("title").textContent) fill(byId("extent"));
-  if (conversation !== byId("title").textContent || inContext) clearPages();
+  if (conversation !== byId("title").textContent) clearConversation();
+  if (inContext) clearPages();
   clearContext();
   document.title = conversation ? `${conversation} · dogear` : "dogear";
   byId("title").textContent = conversation;
@@ -35,7 +40,7 @@ const showConversation = latest(byId("status"), async (signal) => {
     byId("extent").textContent = extentOf(pages);
     await (view === "context" ? showContext(signal, place) : showPages(signal, place, pages));
   } catch (error) {
-    if (!signal.aborted) clearPages();
+    if (!signal.aborted) clearConversation();
     if (error.status === 404) showList(place, true);
     throw error;
   }

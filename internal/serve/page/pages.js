@@ -59,7 +59,8 @@ function scrollToPage(number) {
   const section = byId(`p${number}`);
   section?.scrollIntoView();
   const match = section?.querySelector(".turn .match");
-  if (match?.getBoundingClientRect().bottom > scroller.getBoundingClientRect().bottom) match.scrollIntoView({ block: "center" });
+  const below = (box) => box && match.getBoundingClientRect().bottom > box.getBoundingClientRect().bottom;
+  if (match && (below(scroller) || below(match.closest(".long")))) match.scrollIntoView({ block: "center" });
   markBookmark(number);
 }
 
