@@ -56,6 +56,7 @@ type entry struct {
 
 // open starts the bookmarks of the conversation just read. Kept ones have no room left.
 func (g *ledger) open(job Job, overlaps bool) {
+	clear(g.entries) // their keywords keep input buffers alive
 	g.job, g.overlaps, g.stored, g.secretPages, g.entries = job, overlaps, false, len(job.Pages), g.entries[:0]
 	if g.holder == nil || len(g.holder) > 1<<6 {
 		g.holder = make(map[uint64]int, 1<<4)

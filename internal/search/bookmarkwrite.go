@@ -58,6 +58,7 @@ func writeBookmarkIndex(dir string, heads []export.Page, m *pageMapper) error {
 	if err := os.MkdirAll(filepath.Join(dir, "store"), 0o777); err != nil {
 		return err
 	}
+	defer clear(m.fields)
 	// One batch makes one segment, which needs no merge. bleve moves it from its build folder, so that lies beside dir.
 	builder, err := bleve.NewBuilder(dir, m, map[string]any{"batchSize": len(heads), "buildPathPrefix": filepath.Dir(dir)})
 	if err != nil {
@@ -72,24 +73,32 @@ func writeBookmarkIndex(dir string, heads []export.Page, m *pageMapper) error {
 	return builder.Close()
 }
 
-// A pageMapper makes the documents that bookmarkMapping would, but analyses each word only once.
-// BenchmarkBookmarkIndex compares the two.
+// A pageMapper makes the documents that bookmarkMapping would, but analyses each word, title and
+// attribute only once. BenchmarkBookmarkIndex compares the two.
 type pageMapper struct {
 	*mapping.IndexMappingImpl
 	english analysis.Analyzer
 	// lex is nil unless termsField is wanted.
-	lex   *text.Lexicon
-	words map[string][]string
-	terms []string
+	lex *text.Lexicon
+	// words has the terms of a word, each followed by a space.
+	words map[string]string
+	// fields has those that many pages share, by name and text.
+	fields map[[2]string]*analysedField
+	// keywords has the name and options of every page's keywords field.
+	keywords *document.TextField
+	terms    []string
 }
 
-// maxAnalysedWords bounds the words that a pageMapper remembers.
-const maxAnalysedWords = 50_000
+// maxAnalysed bounds the words that a pageMapper remembers.
+const maxAnalysed = 30_000
 
 // newPageMapper serves the parts whose search files cover what covers names.
 func newPageMapper(covers string) *pageMapper {
 	stock := bookmarkMapping()
-	m := &pageMapper{IndexMappingImpl: stock, english: stock.AnalyzerNamed(en.AnalyzerName), words: map[string][]string{}}
+	m := &pageMapper{
+		IndexMappingImpl: stock, english: stock.AnalyzerNamed(en.AnalyzerName), keywords: indexed(keywordsField),
+		words: map[string]string{}, fields: map[[2]string]*analysedField{},
+	}
 	if covers == export.SearchBookmarks {
 		m.lex = text.NewLexicon()
 	}
@@ -99,65 +108,92 @@ func newPageMapper(covers string) *pageMapper {
 // MapDocument takes an *export.Page.
 func (m *pageMapper) MapDocument(doc *document.Document, data any) error {
 	page := data.(*export.Page)
+	doc.Fields = make([]document.Field, 0, 2+min(len(page.Title), 1)+len(page.Attributes)) // bleve adds the id
 	m.terms = m.terms[:0]
 	for _, phrase := range page.Keywords {
 		if !bookmarkgen.IsPosition(phrase) {
-			m.analyse(phrase)
+			m.terms = m.analyse(m.terms, phrase)
 		}
 	}
-	keywords := len(m.terms)
-	m.analyse(page.Title)
-	addField(doc, keywordsField, m.terms[:keywords])
-	addField(doc, titleField, m.terms[keywords:])
-	if m.lex != nil {
-		own := termsOf(m.lex, topics(page.Keywords)+"\n"+page.Title)
-		addField(doc, termsField, slices.DeleteFunc(own, func(term string) bool { return slices.Contains(m.terms, term) }))
+	doc.AddField(newField(m.keywords, m.terms))
+	if page.Title != "" {
+		doc.AddField(m.shared(titleField, page.Title))
 	}
 	for name, value := range page.Attributes {
-		addField(doc, attributesField+"."+name, []string{value})
+		doc.AddField(m.shared(attributesField+"."+name, value))
+	}
+	if m.lex != nil {
+		m.terms = m.analyse(m.terms, page.Title)
+		own := termsOf(m.lex, topics(page.Keywords)+"\n"+page.Title)
+		doc.AddField(newField(indexed(termsField), slices.DeleteFunc(own, func(term string) bool { return slices.Contains(m.terms, term) })))
 	}
 	return nil
 }
 
-// analyse appends the analyser's terms for s. It never joins letters across a space or a Chinese character.
-func (m *pageMapper) analyse(s string) {
-	for s != "" {
-		end := strings.IndexFunc(s, func(r rune) bool { return r == ' ' || text.ScriptOf(r) == text.Han })
-		if end < 0 {
-			end = len(s)
-		} else if end == 0 {
-			_, end = utf8.DecodeRuneInString(s)
+// shared gives the field of a title or an attribute.
+func (m *pageMapper) shared(name, value string) *analysedField {
+	field := m.fields[[2]string{name, value}]
+	if field == nil {
+		terms := []string{value}
+		if name == titleField {
+			terms = m.analyse(nil, value)
 		}
-		if word := s[:end]; word != " " {
-			m.terms = append(m.terms, m.analyseWord(word)...)
-		}
-		s = s[end:]
+		field = newField(indexed(name), terms)
+		m.fields[[2]string{name, value}] = field
 	}
+	return field
 }
 
-func (m *pageMapper) analyseWord(word string) []string {
-	terms, known := m.words[word]
-	if known {
+// analyse appends the analyser's terms for s. It never joins letters across a space, and a Chinese character is a term as it is.
+func (m *pageMapper) analyse(terms []string, s string) []string {
+	start := 0
+	for at, r := range s {
+		if isHan := '一' <= r && r <= '龥'; r == ' ' || isHan {
+			terms, start = m.analyseWord(terms, s[start:at]), at+utf8.RuneLen(r)
+			if isHan {
+				terms = append(terms, s[at:start])
+			}
+		}
+	}
+	return m.analyseWord(terms, s[start:])
+}
+
+func (m *pageMapper) analyseWord(terms []string, word string) []string {
+	if word == "" {
 		return terms
 	}
-	for _, token := range m.english.Analyze([]byte(word)) {
-		terms = append(terms, string(token.Term))
+	joined, known := m.words[word]
+	if !known {
+		entry := []byte(word) // with its terms in one string, which spares the collector
+		for _, token := range m.english.Analyze([]byte(word)) {
+			entry = append(append(entry, token.Term...), ' ')
+		}
+		if len(m.words) == maxAnalysed {
+			clear(m.words)
+		}
+		both := string(entry)
+		joined = both[len(word):]
+		m.words[both[:len(word)]] = joined
 	}
-	if len(m.words) == maxAnalysedWords {
-		clear(m.words)
+	for joined != "" {
+		term, rest, _ := strings.Cut(joined, " ")
+		terms, joined = append(terms, term), rest
 	}
-	m.words[strings.Clone(word)] = terms
 	return terms
 }
 
-// analysedField is a field whose terms are known.
+// analysedField is a field whose terms are known. bleve only reads it.
 type analysedField struct {
 	*document.TextField
 	terms  index.TokenFrequencies
 	length int
 }
 
-// once is the frequency of nearly every term. bleve only reads it.
+func indexed(name string) *document.TextField {
+	return document.NewTextFieldWithIndexingOptions(name, nil, nil, index.IndexField)
+}
+
+// once is the frequency of nearly every term.
 var once = frequency(1)
 
 func frequency(n int) *index.TokenFreq {
@@ -166,10 +202,7 @@ func frequency(n int) *index.TokenFreq {
 	return f
 }
 
-func addField(doc *document.Document, name string, terms []string) {
-	if len(terms) == 0 {
-		return
-	}
+func newField(name *document.TextField, terms []string) *analysedField {
 	frequencies := make(index.TokenFrequencies, len(terms))
 	for _, term := range terms {
 		if earlier := frequencies[term]; earlier != nil {
@@ -178,7 +211,7 @@ func addField(doc *document.Document, name string, terms []string) {
 			frequencies[term] = once
 		}
 	}
-	doc.AddField(&analysedField{document.NewTextFieldWithIndexingOptions(name, nil, nil, index.IndexField), frequencies, len(terms)})
+	return &analysedField{name, frequencies, len(terms)}
 }
 
 func (*analysedField) Analyze()                                           {}

@@ -121,8 +121,7 @@ func (s *archiveSearch) scan(ctx context.Context, p *export.PartReader) (found w
 		reader.endUnit()
 		found.lengths = append(found.lengths, int32(len(reader.terms)-before))
 	}
-	var all postings
-	reader.invert(reader.lex, &all)
+	all := reader.invert(reader.lex)
 	for i, term := range all.terms {
 		if slices.ContainsFunc(s.terms, func(w wanted) bool { return w.matches(term) }) {
 			found.add(term, all.uses(i))

@@ -15,7 +15,6 @@ type Collector struct {
 	lex bookmarkgen.Lexicon
 	stream
 	conversations []collected
-	index         postings
 	mapper        *pageMapper
 }
 
@@ -68,8 +67,7 @@ func (c *Collector) words() words {
 	for _, conversation := range c.conversations {
 		c.spans = append(c.spans, added[conversation.first:conversation.end]...)
 	}
-	c.invert(c.lex, &c.index)
-	w := words{postings: c.index, lengths: make([]int32, len(c.spans))}
+	w := words{postings: c.invert(c.lex), lengths: make([]int32, len(c.spans))}
 	for row, span := range c.spans {
 		w.lengths[row] = span[1] - span[0]
 	}

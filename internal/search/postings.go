@@ -85,8 +85,8 @@ func (s *stream) endUnit() {
 
 func (s *stream) reset() { s.terms, s.spans = s.terms[:0], s.spans[:0] }
 
-// invert is a counting sort of the units by term. It reuses the memory of p.
-func (s *stream) invert(lex bookmarkgen.Lexicon, p *postings) {
+// invert is a counting sort of the units by term.
+func (s *stream) invert(lex bookmarkgen.Lexicon) postings {
 	s.counts = append(s.counts, make([]int32, max(lex.Len()-len(s.counts), 0))...)
 	distinct := s.distinct[:0]
 	for _, term := range s.terms {
@@ -107,13 +107,12 @@ func (s *stream) invert(lex bookmarkgen.Lexicon, p *postings) {
 	})
 	s.distinct = distinct
 
-	p.terms, p.starts = slices.Grow(p.terms[:0], len(distinct)), append(slices.Grow(p.starts[:0], len(distinct)+1), 0)
+	p := postings{make([]string, 0, len(distinct)), make([]int32, 1, len(distinct)+1), make([]int32, len(s.terms))}
 	next := s.counts
 	for i, d := range distinct {
 		p.terms, p.starts = append(p.terms, lex.TermText(d.term)), append(p.starts, p.starts[i]+next[d.term])
 		next[d.term] = p.starts[i]
 	}
-	p.units = slices.Grow(p.units[:0], len(s.terms))[:len(s.terms)]
 	for unit, span := range s.spans {
 		for _, term := range s.terms[span[0]:span[1]] {
 			p.units[next[term]] = int32(unit)
@@ -123,4 +122,5 @@ func (s *stream) invert(lex bookmarkgen.Lexicon, p *postings) {
 	for _, d := range distinct {
 		s.counts[d.term] = 0
 	}
+	return p
 }

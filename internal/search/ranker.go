@@ -68,7 +68,7 @@ func NewRanker(pages []export.Page) *Ranker {
 	}
 	r.places = int(place)
 	r.meanLength = mean(r.lengths)
-	reader.invert(reader.lex, &r.index)
+	r.index = reader.invert(reader.lex)
 	r.speakers = sync.OnceValue(func() speakers { return speakersOf(pages) })
 	return r
 }

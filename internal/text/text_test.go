@@ -118,7 +118,7 @@ func TestLongTextKeepsEveryTerm(t *testing.T) {
 
 func TestOnlyWordsWithAnEnglishEndingNeedTheStemmer(t *testing.T) {
 	for rank := range uint(50_000) {
-		token, _ := o200k().codec.Decode([]uint{rank})
+		token, _ := longPieces().Decode([]uint{rank})
 		if word := Fold(strings.TrimSpace(token)); len(word) > 2 && !strings.Contains(word, "'") && !hasEnglishEnding(word) {
 			env := snowballstem.NewEnv(word)
 			if porter.Stem(env); env.Current() != word {
@@ -141,7 +141,7 @@ func TestCountTokensEqualsTheCodec(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		// The codec miscounts DEL, and blanks between line ends, so those are in the test below.
 		s := strings.NewReplacer("\n", "\nx", "\r", "\rx", "\x7f", "").Replace(anyText().Draw(t, "text"))
-		if want, _ := o200k().codec.Count(s); CountTokens(s) != want {
+		if want, _ := longPieces().Count(s); CountTokens(s) != want {
 			t.Fatalf("%q has %d tokens, want %d", s, CountTokens(s), want)
 		}
 	})
@@ -191,7 +191,7 @@ func BenchmarkScan(b *testing.B) {
 }
 
 func BenchmarkCountTokens(b *testing.B) {
-	codec := o200k().codec
+	codec := longPieces()
 	b.Run("own", func(b *testing.B) {
 		for b.Loop() {
 			CountTokens(benchmarkText)

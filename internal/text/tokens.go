@@ -32,7 +32,7 @@ func (v *vocabulary) count(piece string) int {
 		return 1
 	case len(piece) > maxMerged:
 		// The copy lets every other piece stay on its caller's stack.
-		count, _ := v.codec.Count(strings.Clone(piece)) // fails only in a strict mode that is not used here
+		count, _ := longPieces().Count(strings.Clone(piece)) // fails only in a strict mode that is not used here
 		return count
 	}
 	return v.merge(piece)

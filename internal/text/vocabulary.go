@@ -19,7 +19,6 @@ const (
 // vocabulary is o200k_base with ranks that can be looked up. The codec hides its own, and its
 // regular expression makes counting a keyword cost more than choosing it; see BenchmarkCountTokens.
 type vocabulary struct {
-	codec *codec.Codec
 	// slots is an open-addressing table. Each holds the high bits of a token's hash above its rank.
 	slots [1 << slotBits]uint64
 	// present has a bit for each token. Most strings tried are none, and this much stays in cache.
@@ -28,13 +27,13 @@ type vocabulary struct {
 }
 
 var o200k = sync.OnceValue(func() *vocabulary {
-	v := &vocabulary{codec: codec.NewO200kBase()}
+	v, tokens := new(vocabulary), codec.NewO200kBase()
 	for i := range v.pairs {
 		v.pairs[i] = noRank
 	}
 	hashes := make([]uint64, vocabularySize)
 	for rank := range hashes {
-		token, _ := v.codec.Decode([]uint{uint(rank)}) // fails only for ranks past the end
+		token, _ := tokens.Decode([]uint{uint(rank)}) // fails only for ranks past the end
 		if hashes[rank] = xxhash.Sum64String(token); len(token) == 2 {
 			v.pairs[uint16(token[0])<<8|uint16(token[1])] = uint32(rank)
 		}
@@ -70,3 +69,6 @@ func (v *vocabulary) rank(token string) uint32 {
 	}
 	return noRank
 }
+
+// longPieces counts what is too long for merge. The codec that o200k decodes with keeps a second map of all tokens.
+var longPieces = sync.OnceValue(codec.NewO200kBase)

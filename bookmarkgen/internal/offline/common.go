@@ -98,7 +98,7 @@ func (c *counter) addWindow(p *page, conversation int32) {
 		c.unspaced++
 	}
 	for _, turn := range p.Turns {
-		for start, end := range sentencesOf(turn.Text) {
+		for start, end := range text.Sentences(turn.Text) {
 			if hash := hashSentence(turn.Text[start:end]); hash != 0 {
 				c.sentences[hash] = c.sentences[hash].plusOne(conversation)
 			}

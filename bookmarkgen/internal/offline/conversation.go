@@ -124,6 +124,7 @@ func appendPredecessors(dst []int, pages []segment.Page) []int {
 
 func (c *Conversation) readPage(p *page) {
 	c.serial++
+	clear(c.texts)
 	c.texts = c.texts[:0]
 	for i := range p.Turns {
 		c.noteSpeaker(p.Turns[i].Speaker)

@@ -49,29 +49,30 @@ func (c *Conversation) countText(p *page, turn, offset, limit int) {
 		p.sentences = append(p.sentences, sentence{start: uint32(start), end: uint32(start + size), turn: uint32(turn)})
 		s := &p.sentences[len(p.sentences)-1]
 		s.canned = c.common.IsCanned(source[from:to])
-		c.scoreSentence(p, s, source[from:to], c.countSentence(p, s, source))
+		c.scoreSentence(p, s, source[from:to], c.sumWords(p.words[s.start:s.end]))
+		c.countSentence(p, s, source)
 		start, offset = start+size, to
 	}
 }
 
 // firstSentence gives the number of words in the first sentence from source[offset:] that has any,
-// and its bytes. It finds the bounds that sentencesOf would, but reads only between the words.
+// and its bytes. It finds the bounds that text.Sentences would, but reads only between the words.
 func firstSentence(words []text.Word, source string, offset int) (size, from, to int) {
 	for from = offset; ; from += size {
-		if size = endOfSentence(source[from:], int(words[0].Start)-from); size == 0 {
+		if size = text.EndOfSentence(source[from:], int(words[0].Start)-from); size == 0 {
 			break
 		}
 	}
 	for size = 1; size < len(words); size++ {
 		if words[size].Shape.Has(text.Opening) {
 			gap := words[size-1].End()
-			if end := endOfSentence(source[gap:], int(words[size].Start)-gap); end > 0 {
+			if end := text.EndOfSentence(source[gap:], int(words[size].Start)-gap); end > 0 {
 				return size, from, gap + end
 			}
 		}
 	}
 	gap := min(words[size-1].End(), len(source))
-	return size, from, gap + sentenceSize(source[gap:])
+	return size, from, gap + text.SentenceSize(source[gap:])
 }
 
 // wordsBefore counts the words that begin before this byte.
@@ -89,20 +90,30 @@ type wordSums struct {
 	context                 int32
 }
 
-// countSentence adds the words of the page's latest sentence to its postings.
-func (c *Conversation) countSentence(p *page, s *sentence, source string) (sums wordSums) {
-	cues := s.cues(p)
-	for i := s.start; i < s.end; i++ {
-		w := &p.words[i]
+// sumWords is a loop of its own, with no branch on a term's stats, so that the processor fetches them all at once.
+func (c *Conversation) sumWords(words []text.Word) (sums wordSums) {
+	for _, w := range words {
 		stat := &c.stats[w.Term]
 		if sums.all |= w.Shape; w.HasTerm() {
 			sums.kinds, sums.context = sums.kinds|stat.kind, sums.context+int32(stat.weights[asContext])
 		}
-		if w.Shape.Has(skipped) {
+		if !w.Shape.Has(skipped) {
+			sums.ofSubstance, sums.substantial, sums.commonness = sums.ofSubstance|w.Shape, sums.substantial+1, sums.commonness+int(stat.commonness)
+		}
+	}
+	return sums
+}
+
+// countSentence adds the words of the page's latest sentence to its postings.
+func (c *Conversation) countSentence(p *page, s *sentence, source string) {
+	cues := s.cues(p)
+	for i := s.start; i < s.end; i++ {
+		w := &p.words[i]
+		if w.Shape.Has(skipped) || w.IsPair() && w.IsSingle() || isMarkup(source, w) {
 			continue
 		}
-		sums.ofSubstance, sums.substantial, sums.commonness = sums.ofSubstance|w.Shape, sums.substantial+1, sums.commonness+int(stat.commonness)
-		if w.IsPair() && w.IsSingle() || isMarkup(source, w) || stat.kind == vague && int(w.Size) <= len("een") && !c.verbatim {
+		stat := &c.stats[w.Term]
+		if stat.kind == vague && int(w.Size) <= len("een") && !c.verbatim {
 			continue
 		}
 		if stat.seenAt != c.serial {
@@ -114,7 +125,6 @@ func (c *Conversation) countSentence(p *page, s *sentence, source string) (sums 
 			stat.addressed = stat.addressed || isAddress(source, p.words[s.start:i+1], i+1 == s.end)
 		}
 	}
-	return sums
 }
 
 // cues gives what holds for every use of a word in the sentence.

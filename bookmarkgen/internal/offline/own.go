@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dogear/ingest"
+	"dogear/internal/text"
 	"dogear/internal/text/quoted"
 )
 
@@ -64,7 +65,7 @@ func (c *Conversation) keepEssentials(kept *strings.Builder, p *page, turn, offs
 	first += wordsBefore(p.words[first:last], offset)
 	part := p.Turns[turn].Text[offset:limit]
 	isLikely := func(ref int32) bool { return ref != noPosting && int32(p.postings[ref].score) >= leastEssential }
-	for start, end := range sentencesOf(part) {
+	for start, end := range text.Sentences(part) {
 		size := wordsBefore(p.words[first:last], offset+end)
 		if p.Turns[turn].Role == ingest.User || !c.common.IsCanned(part[start:end]) || slices.ContainsFunc(p.refs[first:first+size], isLikely) {
 			kept.WriteString(part[start:end])

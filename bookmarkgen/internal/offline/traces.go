@@ -26,7 +26,7 @@ func NewTraces(turns []ingest.Turn, spared *Common) *Traces {
 		for _, stem := range t.stemsOf(turn.Speaker + "\n" + turn.Text) {
 			t.stems[stem], t.keys[keyOf(stem)] = true, t.keys[keyOf(stem)] || t.spared.Terms[stem] == 0
 		}
-		for start, end := range sentencesOf(turn.Text) {
+		for start, end := range text.Sentences(turn.Text) {
 			t.sentences[hashSentence(turn.Text[start:end])] = true
 		}
 	}
