@@ -36,6 +36,9 @@ func TestAMisnumberedAnswerFromABatchIsAskedForAgain(t *testing.T) {
 	l.index(3, "--llm-requests", dir)
 	l.index(3, "--llm-requests", dir, "--llm-results", l.answerFiles(dir))
 	l.wantPages("c1", "fff")
+	if l.archiveHolds(`\"p0\"`) {
+		t.Error("the answer is cached")
+	}
 	l.index(0, "--llm-requests", dir, "--llm-results", l.answerFiles(dir))
 	l.wantPages("c1", "mmm")
 }

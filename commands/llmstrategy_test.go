@@ -139,6 +139,19 @@ func TestSecretsNeverReachTheServer(t *testing.T) {
 	}
 }
 
+func TestASecretIsKeptFromTheServerInBothTitleAndTurns(t *testing.T) {
+	l := newLabelling(t, llmtest.Label)
+	l.must(os.WriteFile(l.input, []byte(`{"id": "c1", "subject": "Tr0ub4dor&3 is refused", "messages": [{"role": "user", "content": "My password is Tr0ub4dor&3"}]}
+{"id": "c2", "subject": "My password is Tr0ub4dor&3", "messages": [{"role": "user", "content": "The kettle app refuses Tr0ub4dor&3 today"}]}`), 0o666))
+	l.index(0)
+	l.wantCalls(2)
+	for _, call := range l.Calls() {
+		if prompt := call.Prompt(); strings.Contains(prompt, "Tr0ub4dor") || !strings.Contains(prompt, "Subject: ") {
+			t.Errorf("sent %q", prompt)
+		}
+	}
+}
+
 func TestLongConversationGoesInWindows(t *testing.T) {
 	const context = 2000
 	chat := chatOf("c1", 30)

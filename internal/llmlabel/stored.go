@@ -1,6 +1,7 @@
 package llmlabel
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -39,7 +40,10 @@ func (q *inquiry) reuseStored() error {
 	var valid []storedAnswer
 	for _, s := range stored {
 		if first, last, end := q.covered(s.Tag); first < end {
-			given, _ := q.judge(s.Text(), positions(first, last))
+			given, flaw := q.judge(s.Text(), positions(first, last))
+			if flaw != "" { // a batch's replies are cached before they are judged
+				err = cmp.Or(err, q.client.Discard(s))
+			}
 			valid = append(valid, storedAnswer{first, end, given})
 		}
 	}

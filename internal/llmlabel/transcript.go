@@ -34,7 +34,8 @@ func newTranscript(pages []segment.Page) *transcript {
 	speakers := map[string]string{}
 	for i := range t.masked {
 		page := &t.masked[i]
-		page.Title, page.Turns = maskAlone(page.Title), slices.Clone(page.Turns)
+		detector.MaskAside(page.Title) // the turns may repeat a value of the title, and the other way round
+		page.Turns = slices.Clone(page.Turns)
 		for j, turn := range page.Turns {
 			name := cmp.Or(turn.Speaker, turn.Role.String())
 			if _, known := speakers[name]; !known {
@@ -42,6 +43,7 @@ func newTranscript(pages []segment.Page) *transcript {
 			}
 			page.Turns[j] = ingest.Turn{Speaker: speakers[name], Role: turn.Role, Text: detector.Mask(turn.Text)}
 		}
+		page.Title = oneLine(detector.MaskAside(page.Title))
 		t.pages[i] = linesOf(*page)
 	}
 	return t
@@ -73,15 +75,11 @@ func (t *transcript) showOnly(texts [][]string) {
 	}
 }
 
-// maskAlone masks a name or a title with a detector of its own, since neither answers a turn.
-func maskAlone(s string) string {
-	detector := secret.Detector{Kinds: private}
-	return oneLine(detector.Mask(s))
-}
-
+// shownSpeaker masks a name with a detector of its own, since it answers no turn.
 func shownSpeaker(name string) string {
 	const longest = 48
-	name = strings.TrimLeft(maskAlone(name), "# ")
+	detector := secret.Detector{Kinds: private}
+	name = strings.TrimLeft(oneLine(detector.Mask(name)), "# ")
 	return cmp.Or(name[:cutPoint(name, longest)], "?")
 }
 
