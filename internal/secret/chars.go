@@ -1,7 +1,7 @@
 package secret
 
 import (
-	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,20 +15,6 @@ func at(s string, i int) byte {
 	return 0
 }
 
-// atLeastEight pads a short string with zeros, for eightBytes.
-func atLeastEight(s string) string {
-	if len(s) < 8 {
-		return s + "\x00\x00\x00\x00\x00\x00\x00\x00"
-	}
-	return s
-}
-
-// eightBytes reads s[i:i+8] as a little-endian number, with zeros past the end. s has eight bytes or more.
-func eightBytes(s string, i int) uint64 {
-	from := min(i, len(s)-8)
-	return binary.LittleEndian.Uint64([]byte(s[from:from+8])) >> (8 * uint(i-from))
-}
-
 func head(s string, n int) string { return s[:min(n, len(s))] }
 func tail(s string, n int) string { return s[max(0, len(s)-n):] }
 
@@ -40,9 +26,11 @@ func isAlnum(c byte) bool  { return isDigit(c) || isLetter(c) }
 
 func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
+func hasDigit(s string) bool { return slices.ContainsFunc([]byte(s), isDigit) }
+
 // runEnd is the end of the run of ASCII letters, digits and bytes of also that begins at i.
 func runEnd(s string, i int, also string) int {
-	for i < len(s) && (isAlnum(s[i]) || oneOf(s[i], also)) {
+	for i < len(s) && (isAlnum(s[i]) || also != "" && oneOf(s[i], also)) {
 		i++
 	}
 	return i
@@ -116,22 +104,14 @@ func makeupOf(word string) (m makeup) {
 	return m
 }
 
-// fits matches s with a pattern in which 9 is any digit and A any capital.
-func fits(s, pattern string) bool {
-	if len(s) != len(pattern) {
-		return false
-	}
-	for i := range len(s) {
-		if c, p := s[i], pattern[i]; c != p && (p != '9' || !isDigit(c)) && (p != 'A' || !isUpper(c)) {
-			return false
-		}
-	}
-	return true
-}
-
-func fitsAny(s string, patterns ...string) bool {
+// fits matches s with any of the patterns, in which 9 is any digit and A any capital.
+func fits(s string, patterns ...string) bool {
 	for _, pattern := range patterns {
-		if fits(s, pattern) {
+		same := len(s) == len(pattern)
+		for i := 0; same && i < len(s); i++ {
+			same = s[i] == pattern[i] || pattern[i] == '9' && isDigit(s[i]) || pattern[i] == 'A' && isUpper(s[i])
+		}
+		if same {
 			return true
 		}
 	}
@@ -139,10 +119,5 @@ func fitsAny(s string, patterns ...string) bool {
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return at(s, 0) == prefix[0] && strings.HasPrefix(s, prefix) })
 }

@@ -44,7 +44,7 @@ func passesLuhn(digits []byte) bool {
 func (s *scan) listedCard(start int) int {
 	for _, pattern := range [...]string{"9999, 9999, 9999, 9999", "9999,9999,9999,9999", "9999_9999_9999_9999", "9999\n9999\n9999\n9999"} {
 		text := head(s.text[start:], len(pattern))
-		if !fits(text, pattern) || isAlnum(at(s.text, start+len(text))) {
+		if at(text, 4) != pattern[4] || !fits(text, pattern) || isAlnum(at(s.text, start+len(text))) {
 			continue
 		}
 		digits := slices.DeleteFunc([]byte(text), func(c byte) bool { return !isDigit(c) })
@@ -62,11 +62,11 @@ func (s *scan) cardDetails(end int) {
 	if strings.HasPrefix(strings.ToLower(expiry.text), "exp") {
 		expiry = pieceAt(s.text, expiry.next, "")
 	}
-	if !fitsAny(expiry.text, "99/99", "99/9999", "9/99") {
+	if !fits(expiry.text, "99/99", "99/9999", "9/99") {
 		return
 	}
 	s.add(expiry.start, expiry.end, labelExpiry)
-	if code := pieceAt(s.text, expiry.next, ""); fitsAny(code.text, "999", "9999") {
+	if code := pieceAt(s.text, expiry.next, ""); fits(code.text, "999", "9999") {
 		s.add(code.start, code.end, labelCode)
 	}
 }
@@ -116,7 +116,10 @@ func (s *scan) lettered(i int) int {
 	if at(s.text, i-1) == ' ' {
 		start--
 	}
-	if !isLetter(at(s.text, start)) || !isLetter(at(s.text, start+1)) || !isDigit(at(s.text, i+1)) || !startsWord(s.text, start) {
+	if !isDigit(at(s.text, i+1)) || !isLetter(at(s.text, start)) || !isLetter(at(s.text, start+1)) || !startsWord(s.text, start) {
+		return 0
+	}
+	if rest := s.text[i+2:]; at(rest, 0) == ':' || !hasDigit(head(rest, len(" NWBK 6016"))) { // "at 11:30", "at 11 in the morning"
 		return 0
 	}
 	if n := ibanLength(s.text[start:], strings.Contains(tail(s.text[:start], 24), "IBAN")); n > 0 {

@@ -2,7 +2,8 @@ package secret
 
 import (
 	_ "embed"
-	"math/bits"
+	"encoding/binary"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -74,28 +75,25 @@ type cue struct {
 // mayEnd is a quick test of the last byte; spellings has listed the capitals outside ASCII.
 func (c cue) mayEnd(last byte) bool { return last|0x20 == c.text[len(c.text)-1]|0x20 }
 
-const cueSlotBits = 12
+const cueSlotBits = 13
 
 // cueTable finds every cue in one pass. Three bytes choose a slot, and the fourth a bit in it,
 // so that most bytes cost one multiplication and one load.
 type cueTable struct {
 	fourth [1 << cueSlotBits]uint32
-	// exact has a bit for the first three bytes of each cue, by another hash. It turns away most
-	// bytes that only share a slot with a cue, without a look at the cues themselves.
-	exact [1 << 9]uint32
-	cues  map[uint32][]cue // by slot, the longest first
+	cues   [1 << cueSlotBits][]cue // the longest first
 }
 
-// slotOf hashes the low three bytes, ignoring ASCII case.
-func slotOf(bytes uint32) uint32 { return (bytes | 0x202020) * 0x3779b100 >> (32 - cueSlotBits) }
-
-func (t *cueTable) exactBit(bytes uint32) (word *uint32, bit uint32) {
-	hash := (bytes | 0x202020) * 0x85ebcb00 >> 18
-	return &t.exact[hash/32], 1 << (hash % 32)
+// opening is the first four bytes of s, the first lowest, ignoring ASCII case. s has three or more.
+func opening(s string) uint64 {
+	return uint64(s[2])<<16 | uint64(s[1])<<8 | uint64(s[0]) | uint64(at(s, 3))<<24 | 0x20202020
 }
+
+// slotOf hashes the low three bytes of w.
+func slotOf(w uint64) uint32 { return uint32(w) * 0x3779b100 >> (32 - cueSlotBits) }
 
 var theCues = sync.OnceValue(func() *cueTable {
-	table := &cueTable{cues: map[uint32][]cue{}}
+	table := new(cueTable)
 	for about, t := range topics {
 		for _, word := range cuesOf(t.section) {
 			for _, spelling := range spellings(word) {
@@ -112,7 +110,7 @@ var theCues = sync.OnceValue(func() *cueTable {
 	return table
 })
 
-// spellings lists the ways to join a cue's words, and the capitals that slotOf does not fold.
+// spellings lists the ways to join a cue's words, and the capitals that opening does not fold.
 func spellings(word string) []string {
 	if len(word) == 3 && isUpper(word[0]) { // three letters alone would match inside many words, and slow the search
 		return []string{word + " ", word + ":", word + "-"}
@@ -131,13 +129,11 @@ func spellings(word string) []string {
 }
 
 func (t *cueTable) insert(c cue) {
-	slot := slotOf(fourBytes(c.text, 0))
-	word, bit := t.exactBit(fourBytes(c.text, 0))
-	*word |= bit
+	slot := slotOf(opening(c.text))
 	if len(c.text) > 3 {
 		t.fourth[slot] |= 1 << (c.text[3] % 32)
 	} else {
-		t.fourth[slot] = ^uint32(0)
+		t.fourth[slot] = math.MaxUint32
 	}
 	place, found := slices.BinarySearchFunc(t.cues[slot], c, func(a, b cue) int { return strings.Compare(b.text, a.text) })
 	if !found {
@@ -145,28 +141,26 @@ func (t *cueTable) insert(c cue) {
 	}
 }
 
-func fourBytes(s string, i int) uint32 {
-	return uint32(at(s, i)) | uint32(at(s, i+1))<<8 | uint32(at(s, i+2))<<16 | uint32(at(s, i+3))<<24
-}
-
-// next is the first place from i on where a cue may begin, or len(s). It tests eight places
-// without a branch; BenchmarkFind times it.
+// next is the first place from i on where a cue may begin, or len(s). It reads every byte of every
+// turn, so it passes over five places with one load. BenchmarkFind times it.
 func (t *cueTable) next(s string, i int) int {
-	for padded := atLeastEight(s); i < len(s)-2; i += 8 {
-		low, high := eightBytes(padded, i), eightBytes(padded, i+4)
-		found := t.hit(low) | t.hit(low>>8)<<1 | t.hit(low>>16)<<2 | t.hit(low>>24)<<3 |
-			t.hit(high)<<4 | t.hit(high>>8)<<5 | t.hit(high>>16)<<6 | t.hit(high>>24)<<7
-		if found != 0 {
-			return min(len(s), i+bits.TrailingZeros32(found))
+	rest := s[i:]
+	for ; len(rest) >= 8; rest = rest[5:] {
+		w := binary.LittleEndian.Uint64([]byte(rest[:8])) | 0x2020202020202020
+		if t.hit(w) || t.hit(w>>8) || t.hit(w>>16) || t.hit(w>>24) || t.hit(w>>32) {
+			break
+		}
+	}
+	for ; len(rest) >= 3; rest = rest[1:] {
+		if t.hit(opening(rest)) {
+			return len(s) - len(rest)
 		}
 	}
 	return len(s)
 }
 
-// hit is 1 if a cue may begin with the low four bytes.
-func (t *cueTable) hit(bytes uint64) uint32 {
-	return t.fourth[slotOf(uint32(bytes))] >> (bytes >> 24 % 32) & 1
-}
+// hit reports whether a cue may begin with the low four bytes of w.
+func (t *cueTable) hit(w uint64) bool { return t.fourth[slotOf(w)]&(1<<(w>>24%32)) != 0 }
 
 // cues finds the secrets that a word announces or a prefix gives away.
 func (s *scan) cues() {
@@ -176,25 +170,18 @@ func (s *scan) cues() {
 			i = s.last.End - 1
 			continue
 		}
-		bytes := fourBytes(s.text, i)
-		if word, bit := table.exactBit(bytes); *word&bit == 0 {
-			continue
-		}
-		for _, c := range table.cues[slotOf(bytes)] {
-			if c.mayEnd(at(s.text, i+len(c.text)-1)) && s.follow(c, i) {
-				i += len(c.text) - 1
+		rest := s.text[i:]
+		for _, c := range table.cues[slotOf(opening(rest))] {
+			if n := len(c.text); n <= len(rest) && c.mayEnd(rest[n-1]) && s.follow(c, i, i+n) {
+				i += n - 1
 				break
 			}
 		}
 	}
 }
 
-// follow acts on c if it stands at start.
-func (s *scan) follow(c cue, start int) bool {
-	end := start + len(c.text)
-	if end > len(s.text) {
-		return false
-	}
+// follow acts on c if it is text[start:end].
+func (s *scan) follow(c cue, start, end int) bool {
 	switch word := s.text[start:end]; {
 	case c.topic == vendorPrefix:
 		return word == c.text && s.vendorKey(start, end)

@@ -34,7 +34,7 @@ var requestSigns = []string{"?", "？", "your ", "lease", "Ihr", "itte", "votre 
 
 // detailAnswers finds the details that the turn before asked for.
 func (s *scan) detailAnswers() {
-	for about := aboutExpiry; about <= aboutPostcode; about++ {
+	for about := aboutExpiry; s.asked[0].details>>about != 0; about++ {
 		if s.asked[0].details&(1<<about) != 0 {
 			s.detailAfter(about, 0, 0)
 		}

@@ -79,12 +79,19 @@ func (h *history) push(turn string, asks request) {
 // Find appends the turn's findings to dst, in order and without overlaps.
 func (d *Detector) Find(dst []Span, turn string) []Span {
 	s := scan{text: turn, history: &d.history, known: &d.known, kinds: d.Kinds, spans: dst}
+	mark := nextMark(turn, 0)
+	hasMark := mark < len(turn) // most turns have none, and then hold neither a number nor a detail
 	s.cues()
-	if d.history.asked != [2]request{} {
+	if s.asked[0].about != 0 || s.asked[1].direct {
 		s.answers()
 	}
-	s.marks()
-	s.repeats()
+	if hasMark {
+		s.detailAnswers()
+		s.marks(mark)
+	}
+	if d.known.hasUnmarked || hasMark && d.known.values != nil {
+		s.repeats()
+	}
 	d.history.push(turn, s.asks)
 	if len(s.spans) == len(dst) {
 		return dst
@@ -163,12 +170,9 @@ func (s *scan) addAndRemember(start, end int, label string) {
 	s.known.add(s.text[start:end], label)
 }
 
-// joinOverlaps sorts spans in place. Of those that overlap, the first and longest names the union,
+// joinOverlaps sorts one or more spans in place. Of those that overlap, the first and longest names the union,
 // and a secret before a contact detail.
 func joinOverlaps(spans []Span) []Span {
-	if len(spans) < 2 {
-		return spans
-	}
 	slices.SortStableFunc(spans, func(a, b Span) int {
 		return cmp.Or(a.Start-b.Start, b.End-a.End, cmp.Compare(kindOf(a.Label), kindOf(b.Label)))
 	})

@@ -12,20 +12,15 @@ const (
 	longestDomain  = 255
 )
 
-// emails finds e-mail addresses, and the passwords in URLs.
-func (s *scan) emails() {
-	for _, sign := range [...]string{"@", "＠", "%40"} {
-		for from := 0; ; {
-			i := strings.Index(s.text[from:], sign)
-			if i < 0 {
-				break
-			}
-			i += from
-			from = i + len(sign)
-			if sign != "@" || !s.urlPassword(i) {
-				s.email(i, from)
-			}
-		}
+// atSign finds the e-mail address, or the password in a URL, whose at sign has a mark at i.
+func (s *scan) atSign(i int) {
+	switch {
+	case s.text[i] == '@' && !s.urlPassword(i):
+		s.email(i, i+1)
+	case strings.HasPrefix(s.text[i:], "＠"):
+		s.email(i, i+len("＠"))
+	case at(s.text, i-1) == '%' && strings.HasPrefix(s.text[i:], "40"):
+		s.email(i-1, i+2)
 	}
 }
 

@@ -23,9 +23,6 @@ func MaskFields(kinds Kinds, fields map[string]string) map[string]string {
 // MaskAside masks a text that goes with the conversation and is no turn of it, such as its title.
 // It answers no request and makes none, but a value found in one is known in the other.
 func (d *Detector) MaskAside(s string) string {
-	if s == "" {
-		return s
-	}
 	aside := Detector{Kinds: d.Kinds, known: d.known}
 	masked := aside.Mask(s)
 	d.known = aside.known

@@ -17,11 +17,11 @@ type knownValue struct{ text, label string }
 
 // memory holds the values found so far in a conversation, by their first bytes in either case.
 type memory struct {
-	values     map[uint32][]knownValue
+	values     map[uint64][]knownValue
 	firstBytes uint32 // bit b%32 is set for each first byte b
+	// hasUnmarked is set if a value has no digit or at sign, so that any turn could repeat it.
+	hasUnmarked bool
 }
-
-func openingKey(s string, i int) uint32 { return fourBytes(s, i) | 0x20202020 }
 
 // add remembers a value, and a code also as it is grouped when read back.
 func (m *memory) add(text, label string) {
@@ -46,29 +46,26 @@ func isOrdinaryWords(text string) bool {
 }
 
 func (m *memory) addSpelling(value knownValue) {
-	key := openingKey(value.text, 0)
-	alike := m.values[key]
-	if len(value.text) < shortestKnown || len(value.text) > longestKnown || slices.Contains(alike, value) {
+	if len(value.text) < shortestKnown || len(value.text) > longestKnown || slices.Contains(m.values[opening(value.text)], value) {
 		return
 	}
 	if m.values == nil {
-		m.values = map[uint32][]knownValue{}
+		m.values = map[uint64][]knownValue{}
 	}
-	m.values[key] = append(alike[max(0, len(alike)+1-mostAlike):], value)
+	alike := m.values[opening(value.text)]
+	m.values[opening(value.text)] = append(alike[max(0, len(alike)+1-mostAlike):], value)
 	m.firstBytes |= 1 << (value.text[0] % 32)
+	m.hasUnmarked = m.hasUnmarked || nextMark(value.text, 0) == len(value.text)
 }
 
 // repeats finds remembered values wherever they stand as whole words.
 func (s *scan) repeats() {
-	if s.known.values == nil {
-		return
-	}
 	text := s.text
 	for i := 0; i+shortestKnown <= len(text); i++ {
 		if s.known.firstBytes>>(text[i]%32)&1 == 0 || !startsWord(text, i) || inMask(text, i) {
 			continue
 		}
-		for _, value := range s.known.values[openingKey(text, i)] {
+		for _, value := range s.known.values[opening(text[i:])] {
 			end := i + len(value.text)
 			if end <= len(text) && strings.EqualFold(text[i:end], value.text) && !isAlnum(at(text, end)) && !inLongerNumber(text, i, end) && !isQuantity(text, i, end) {
 				s.add(i, end, value.label)

@@ -6,7 +6,7 @@ import "strings"
 // cue's clause that could hardly be anything but its value, unless a word such as "order" comes first.
 func (s *scan) valueNear(about topic, start, end int) bool {
 	const mostWords = 7
-	if about == aboutKey || about == aboutSomeKey || about == aboutSomeCode || !strings.ContainsAny(s.text[max(start-reach/2, 0):min(end+reach, len(s.text))], "0123456789") {
+	if about == aboutKey || about == aboutSomeKey || about == aboutSomeCode || !hasDigit(s.text[max(start-reach/2, 0):min(end+reach, len(s.text))]) {
 		return false
 	}
 	isPassword := about.label() == labelPassword
@@ -40,7 +40,7 @@ func (s *scan) alternative(about topic, i int) {
 // telltaleEnd is valueEnd for a value that no word links to its cue, and that must show more by itself.
 func telltaleEnd(s string, p piece, about topic) int {
 	m := makeupOf(p.text)
-	if fitsAny(p.text, "999x999", "9999x999", "9999x9999") {
+	if fits(p.text, "999x999", "9999x999", "9999x9999") {
 		return 0
 	}
 	switch about.label() {

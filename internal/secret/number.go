@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -111,44 +110,37 @@ func (p prefix) sized(patterns ...string) bool {
 	return false
 }
 
-// nextMark is the first place from i on that may hold a digit or an at sign, of any width, or len(s).
-// It tests eight bytes at once.
+// marks is 1 for a digit, an at sign, and the first byte of a full-width or Arabic one.
+var marks = [256]byte{'0': 1, '1': 1, '2': 1, '3': 1, '4': 1, '5': 1, '6': 1, '7': 1, '8': 1, '9': 1, '@': 1, 0xd9: 1, 0xdb: 1, 0xef: 1}
+
+// nextMark is the first place from i on that holds one of marks, or len(s).
 func nextMark(s string, i int) int {
-	for padded := atLeastEight(s); i < len(s); i += 8 {
-		if found := marksIn(eightBytes(padded, i)); found != 0 {
-			return i + bits.TrailingZeros64(found)/8
+	m, r := &marks, s[i:]
+	for len(r) > 8 && m[r[0]]|m[r[1]]|m[r[2]]|m[r[3]]|m[r[4]]|m[r[5]]|m[r[6]]|m[r[7]] == 0 {
+		r = r[8:]
+	}
+	for n := range len(r) {
+		if m[r[n]] != 0 {
+			return len(s) - len(r) + n
 		}
 	}
 	return len(s)
 }
 
-// marksIn sets the top bit of the first byte that is a digit, an at sign, or the first byte of a
-// full-width or Arabic one. Later bits mean nothing.
-func marksIn(w uint64) uint64 {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	digit, sign, wide, arabic := w^'0'*ones, w^'@'*ones, w^0xef*ones, (w|2*ones)^0xdb*ones
-	return ((digit-10*ones)&^digit | (sign-ones)&^sign | (wide-ones)&^wide | (arabic-ones)&^arabic) & tops
-}
-
-// marks finds what has a digit or an at sign: cards, IBANs, national ids, phone numbers and addresses.
-func (s *scan) marks() {
-	signs := false
-	for i := nextMark(s.text, 0); i < len(s.text); i = nextMark(s.text, i) {
-		signs = signs || s.text[i] == '@' || strings.HasPrefix(s.text[i:], "＠") || at(s.text, i-1) == '%'
+// marks finds what has a digit or an at sign, from the first one on: cards, IBANs, national ids,
+// phone numbers and addresses.
+func (s *scan) marks(first int) {
+	for i := first; i < len(s.text); i = nextMark(s.text, i) {
+		s.atSign(i)
 		if _, size := digitAt(s.text, i); size == 0 {
 			i++
 		} else if end := max(s.lettered(i), s.street(i)); end > 0 {
 			i = end
 		} else if !startsWord(s.text, i) && !s.afterName(i) {
 			i = max(i+size, runEnd(s.text, i, "-_"))
-		} else if rest := s.text[i+size:]; at(rest, 0) == ' ' && isLetter(at(rest, 1)) {
-			i += size
 		} else {
 			i = s.number(i)
 		}
-	}
-	if signs {
-		s.emails()
 	}
 }
 
@@ -163,6 +155,9 @@ func (s *scan) afterName(i int) bool {
 
 // number judges the run of digits at start, and returns where to go on.
 func (s *scan) number(start int) int {
+	if end := runEnd(s.text, start, ""); end-start < 4 && at(s.text, end) == ' ' && isLetter(at(s.text, end+1)) { // "12 people"
+		return end
+	}
 	var n number
 	n.read(s.text, start)
 	if n.groups == 0 {

@@ -32,14 +32,10 @@ func (s *scan) phone(start int, p prefix, named, whole bool) bool {
 
 // openingOf is the plus sign and bracket at the end of before that belong to p.
 func openingOf(before string, p prefix) string {
-	for _, opening := range [...]string{"(+", "+(", "(", "（"} {
-		if strings.HasSuffix(before, opening) && len(p.layout) > 1 && p.layout[1] == ')' {
-			return opening
-		}
-	}
-	for _, opening := range [...]string{"+", "＋"} {
-		if strings.HasSuffix(before, opening) {
-			return opening
+	isClosed := len(p.layout) > 1 && p.layout[1] == ')'
+	for _, lead := range [...]string{"(+", "+(", "(", "（", "+", "＋"} {
+		if strings.HasSuffix(before, lead) && (isClosed || !strings.ContainsAny(lead, "(（")) {
+			return lead
 		}
 	}
 	return ""
@@ -51,7 +47,7 @@ func isOtherNumber(text string, p prefix) bool {
 	decimal := dots == 1 && p.layout[len(p.layout)-2] == '.' && (len(p.layout) == 3 || len(p.layout) == 5 && lastGroup != '4')
 	address := dots == 3 && slices.Max(p.layout) <= '3'
 	years := fits(text, "9999-9999") && hasAnyPrefix(text, "19", "20") && hasAnyPrefix(text[5:], "19", "20")
-	shortDate := fitsAny(head(text, 9), "99/99/99 ", "99.99.99 ", "99-99-99 ")
+	shortDate := fits(head(text, 9), "99/99/99 ", "99.99.99 ", "99-99-99 ")
 	return isDate(head(text, 10)) || shortDate || decimal || address || years
 }
 

@@ -25,6 +25,9 @@ type piece struct {
 func pieceAt(s string, i int, stops string) piece {
 	s = head(s, i+judgedBytes)
 	i = skipBlanks(s, i)
+	if isAlnum(at(s, i)) {
+		return wordAt(s, i, stops)
+	}
 	if n := maskLength(s[i:]); n > 0 {
 		p := cutPiece(s, i, i+n, i+n)
 		p.masked = true
@@ -42,6 +45,10 @@ func pieceAt(s string, i int, stops string) piece {
 	case unspaced(r):
 		return proseAt(s, i)
 	}
+	return wordAt(s, i, stops)
+}
+
+func wordAt(s string, i int, stops string) piece {
 	next := wordEnd(s, i, stops)
 	return cutPiece(s, i, i+len(trimWord(s[i:next])), next)
 }
@@ -57,10 +64,12 @@ func skipBlanks(s string, i int) int {
 }
 
 func wordEnd(s string, i int, stops string) int {
-	for n, r := range s[i:] {
+	from := runEnd(s, i, "")
+	for n, r := range s[from:] {
+		end := from + n
 		ends := unicode.IsSpace(r) || unspaced(r) || r == '"' || r == '”' || strings.ContainsRune(stops, r)
-		if n > 0 && (ends || hasAnyPrefix(s[i+n:], `\"`, `\n`, "</") || maskLength(s[i+n:]) > 0) {
-			return i + n
+		if end > i && (ends || hasAnyPrefix(s[end:], `\"`, `\n`, "</") || maskLength(s[end:]) > 0) {
+			return end
 		}
 	}
 	return len(s)

@@ -60,7 +60,6 @@ func (s *scan) answers() {
 	if s.asked[1].direct && isWait(s.previous[0]) {
 		s.bareAnswer(s.asked[1].about, false)
 	}
-	s.detailAnswers()
 }
 
 // isWait reports whether turn could be "one moment": it neither answers nor asks for anything else.

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -25,10 +26,8 @@ func (s *scan) street(i int) int {
 			return s.last.End
 		}
 	}
-	if hasNumberFirstWord(after[digits:]) {
-		if found := numberFirst().FindString(after); namesStreet(found) {
-			return s.wholeAddress(i, i+len(found), false)
-		}
+	if size := streetAfter(after, strings.HasSuffix(before, " at ") || strings.HasSuffix(before, " to ")); size > 0 {
+		return s.wholeAddress(i, i+size, false)
 	}
 	if size := streetBefore(before, after); size > 0 {
 		if house := houseAlone().FindString(after); house != "" {
@@ -61,7 +60,7 @@ func (s *scan) wholeAddress(start, end int, needsTown bool) int {
 	if rest == "" && needsTown {
 		return 0
 	}
-	if flat := tail(s.text[:start], len("Apartment 1234, ")); strings.ContainsAny(tail(flat, 4), "0123456789") || strings.HasSuffix(flat, "nit ") {
+	if flat := tail(s.text[:start], len("Apartment 1234, ")); hasDigit(tail(flat, 4)) || strings.HasSuffix(flat, "nit ") {
 		start -= len(flatBefore().FindString(flat))
 	}
 	s.add(start, end+len(rest), labelAddress)
@@ -83,19 +82,39 @@ func streetBefore(before, after string) int {
 	return len(before) - found[2]
 }
 
-// namesStreet tells "42 Wexford Lane" from "3 blocks down the road" and "2 Hard Drive".
-func namesStreet(s string) bool {
-	words := strings.Fields(s)
-	for _, word := range words[min(1, len(words)):max(len(words)-1, 0)] {
-		if notInStreets[word] || isUnit(word) && !isUpper(word[0]) {
-			return false
+// streetAfter gives the bytes of the house number and street that s begins with, as "42 Wexford Lane"
+// does, but not "3 blocks down the road" or "2 Hard Drive". isPlace says that "at" or "to" came before.
+func streetAfter(s string, isPlace bool) (size int) {
+	const mostWords = 4
+	number, rest, _ := strings.Cut(s, " ")
+	isProper := true
+	for n := 0; n < mostWords && rest != ""; n++ {
+		end := runEnd(rest, 0, "")
+		for isWordByte(at(rest, end)) {
+			end++
 		}
+		word, class := rest[:end], streetWords[rest[:end]]
+		if class&opensStreet != 0 && (n == 0 || n == 1 && (!isProper || len(s)-len(rest)-len(number) <= len(" B "))) {
+			size = max(size, len(frenchStreet().FindString(s)))
+		}
+		isTitled := isUpper(rest[0]) && isLower(at(rest, 1))
+		isSure := class&sureStreet != 0 || class&likelyStreet != 0 && isPlace
+		isAlone := n == 0 && isPlace && isTitled && class == 0 && strings.HasSuffix(word, "way") // "Kingsway"
+		if isAlone || n > 0 && (isSure || class&(likelyStreet|properStreet) != 0 && isProper && isTitled) {
+			size = max(size, len(s)-len(rest)+end)
+		}
+		goesOn := at(rest, end) == ' ' || size == 0 && oneOf(at(rest, end), ".'-")
+		if !goesOn || class&notInStreet != 0 || !isUpper(rest[0]) && (size > 0 || isUnit(word)) || !isWordByte(at(word, end-1)) {
+			break
+		}
+		isProper = isProper && !isLower(rest[0]) && (end < 3 || word != strings.ToUpper(word))
+		_, rest, _ = strings.Cut(rest, " ")
 	}
-	return s != ""
+	if size == 0 || strings.Trim(number, "0123456789") != "" && houseAlone().FindString(number) != strings.TrimSuffix(number, ",") {
+		return 0
+	}
+	return size
 }
-
-var notInStreets = setOf(`a an the this that my your our on in at of off to by for from down up across and or is are more other same
-	mile miles km block blocks feet foot floor hard flash disk thumb pen star lane way`)
 
 func (s *scan) lonePostcode(i int) int {
 	start := i - 1
@@ -138,20 +157,14 @@ func (s *scan) asianAddress(i int, before, after string) int {
 }
 
 func isPlaceSuffix(r rune) bool {
-	switch r {
-	case '市', '区', '區', '町', '村', '郡', '路', '街', '道', '巷', '弄', '로', '길', '동':
-		return true
-	}
-	return false
+	return slices.Contains([]rune{'市', '区', '區', '町', '村', '郡', '路', '街', '道', '巷', '弄', '로', '길', '동'}, r)
 }
 
 // isPostal is false if the "address" after before is that of a mailbox or a machine.
 func isPostal(before string) bool {
 	_, word, meaning := lastWord(tail(before, reach/4))
-	return meaning&diverts == 0 && !notPostal[word]
+	return meaning&diverts == 0 && streetWords[word]&notPostal == 0
 }
-
-var notPostal = setOf("ip ipv4 ipv6 mac web server gateway network dns inet memory hardware wallet broadcast static local to will")
 
 // looseAddress is a house number and a street in either order, and up to three short parts after commas.
 var looseAddress = pattern(`^(?:` + properName + `, )?(?:` + house + `,?(?: ` + anyWord + `){2,3}|` + house + ` ` + capitalised + `|` + properName + `,? ` + house + `)` +
@@ -160,7 +173,7 @@ var looseAddress = pattern(`^(?:` + properName + `, )?(?:` + house + `,?(?: ` + 
 // announcedAddress takes an address with no known word for a street, if it fills the rest of the sentence.
 func (s *scan) announcedAddress(i int) bool {
 	digit := strings.IndexAny(head(s.text[i:], reach/2), "0123456789")
-	if digit < 0 || hasNumberFirstWord(head(s.text[i+digit:], reach)) { // street will take that one
+	if digit < 0 || streetAfter(head(s.text[i+digit:], reach), false) > 0 { // street will take that one
 		return false
 	}
 	for range 4 {

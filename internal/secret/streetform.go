@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,7 +13,6 @@ const (
 	house       = `\d{1,5}(?: ?[A-Za-z]\b)?(?:[-/]\d{1,4}[A-Za-z]?)?`
 	anyWord     = `[\pL][\pL'’.-]*`
 	capitalised = `\p{Lu}[\pL'’.-]*`
-	ordinal     = `\d{1,3}(?:st|nd|rd|th)`
 	smallWord   = `(?:d[aeiou]|d[aeo]s|de[ilr]|della|l[ae]|l[ao]s|van|am|upon|on)`
 	properName  = `(?:` + smallWord + ` |[dl]['’]|` + capitalised + ` )*` + capitalised
 	anyPostcode = `(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}|\d{2,5}-\d{3,4}|\d{3} \d\d|\d{4,6})\b`
@@ -20,19 +20,32 @@ const (
 	comma       = `(?:,? |,?\r?\n| - )`
 )
 
+// The words for a street, by where they stand. Those called proper count only as written here.
+const (
+	afterHouse       = "rue impasse allée chemin quai avenue av. boulevard bd place route"
+	beforeName       = "calle avenida avda. avda carrer paseo viale piazza rua travessa ulica ul. jalan jl. ул. улица проспект пр-т вул."
+	properBeforeName = "Via Corso Plaza Av. C/ Alameda"
+	afterName        = "utca út Sokak Sok. Sk. Caddesi Cad. улица проспект переулок шоссе бульвар"
+	sureEndings      = "straße strasse gasse"
+	likelyEndings    = "str. straat gracht gatan vägen veien katu"
+	properEndings    = "weg platz allee damm ufer laan plein kade gade vej gata tie"
+	loneEndings      = "Str. Weg Platz Allee"
+)
+
+func anyOf(words string) string {
+	return "(?:" + strings.ReplaceAll(regexp.QuoteMeta(words), " ", "|") + ")"
+}
+
 // These match from a house number on, or up to one.
 var (
-	// "42 Wexford Lane", "9 harbour view road", "12 rue des Lilas"
-	numberFirst = pattern(`^` + house + `,? (?:` +
-		`(?:(?:` + anyWord + `|` + ordinal + `) )+?(?i:street|road|avenue|boulevard|lane|crescent|terrace|parkway|ave|blvd|rd)\b|` +
-		`(?:(?:\p{Lu}\p{Ll}[\pL'’.]*|[NSEW]{1,2}\.?|` + ordinal + `) )+?(?:St|Dr|Drive|Way|Court|Ct|Ln|Place|Pl|Close|Square|Circle|Highway|Hwy|Gardens|Grove|Mews|Row|Walk)\b|` +
-		`(?:bis |ter )?(?:(?i:rue|impasse|allée|chemin|quai|avenue|av\.|boulevard|bd|place|route) ` + properName + `|rue (?:` + smallWord + ` )*` + anyWord + `))`)
-	// "Lindenstraße", "Berliner Str.", "Calle Mayor", "ул. Ленина, д.", "PO Box"
+	// "12 rue des Lilas"
+	frenchStreet = pattern(`^` + house + `,? (?:bis |ter )?(?:(?i:` + anyOf(afterHouse) + `) ` + properName + `|rue (?:` + smallWord + ` )*` + anyWord + `)`)
+	// "Lindenstraße", "Berliner Str.", "Calle Mayor", "ул. Ленина, д.", "PO Box", "Carrera 15 #"
 	streetFirst = pattern(`(?:^|[^\pL])(` +
-		`(?:\p{Lu}\pL+er )?(?:[\pL-]*(?i:straße|strasse|gasse)|[\pL-]{3,}(?:str\.|straat|gracht|gatan|vägen|veien|katu)|Str\.|` +
-		`\p{Lu}[\pL-]{2,}(?:weg|platz|allee|damm|ufer|laan|plein|kade|gade|vej|gata|tie)|Weg|Platz|Allee)|` +
-		`(?:(?i:calle|avenida|avda\.?|carrer|paseo|viale|piazza|rua|travessa|ulica|ul\.|jalan|jl\.|ул\.|улица|проспект|пр-т|вул\.)|Via|Corso|Plaza|Av\.|C/|Alameda) ?` +
-		`(?:` + properName + `|` + anyWord + `)|` + properName + ` (?:utca|út|Sokak|Sok\.|Sk\.|Caddesi|Cad\.)|` +
+		`(?:\p{Lu}\pL+er )?(?:[\pL-]*(?i:` + anyOf(sureEndings) + `)|[\pL-]{3,}` + anyOf(likelyEndings) + `|` +
+		`\p{Lu}[\pL-]{2,}` + anyOf(properEndings) + `|` + anyOf(loneEndings) + `)|` +
+		`(?:(?i:` + anyOf(beforeName) + `)|` + anyOf(properBeforeName) + `) ?(?:` + properName + `|` + anyWord + `)|in via ` + properName + `|` +
+		properName + ` ` + anyOf(afterName) + `|(?i:` + anyOf(beforeName) + `|carrera) \d+[A-Z]? ?#|` +
 		`(?i:p\.? ?o\.? box|postfach|postbus))` + `,? ?(?i:n[º°or]\.?:? ?|д\. ?|дом |#)?$`)
 	// "Am Markt" before "3, 24103 Kiel"
 	namedStreet  = pattern(`(?:^|[^\pL])(` + properName + `) $`)
@@ -55,24 +68,6 @@ var (
 
 func isWordByte(c byte) bool { return isLetter(c) || c >= utf8.RuneSelf }
 
-// hasNumberFirstWord looks among the words after a number for one that numberFirst needs.
-func hasNumberFirstWord(s string) bool {
-	const mostWords = 4
-	for i, n := 0, 0; i < len(s) && n < mostWords && s[i] != '?' && s[i] != '\n'; i++ {
-		start := i
-		for isWordByte(at(s, i)) {
-			i++
-		}
-		if i > start {
-			if numberFirstWords[s[start:i]] {
-				return true
-			}
-			n++
-		}
-	}
-	return false
-}
-
 // fromStreetWord looks among the words before a number for one that streetFirst needs. It gives the
 // end of s from two words before that one, or "". Only the words of a name may come between.
 func fromStreetWord(s string) string {
@@ -86,13 +81,14 @@ func fromStreetWord(s string) string {
 		if word == "" {
 			continue
 		}
-		if streetFirstWords[word] || n == 0 && len(word) > 5 && hasStreetEnding(word) {
+		class := streetWords[word]
+		if class&precedesHouse != 0 || n == 0 && len(word) > 5 && hasStreetEnding(word) {
 			for range 3 {
 				start = max(strings.LastIndexByte(s[:start], ' '), 0)
 			}
 			return s[start:]
 		}
-		if n > 0 && isLower(word[0]) && (len(word) > longestSmallWord || !oneOf(word[0], "dl")) {
+		if isLower(word[0]) && (class&notInStreet != 0 || n > 0) && (len(word) > longestSmallWord || !oneOf(word[0], "dl")) {
 			break
 		}
 		end, n = start, n+1
@@ -105,21 +101,41 @@ func hasStreetEnding(word string) bool {
 	return slices.ContainsFunc(streetEndings, func(ending string) bool { return ending[len(ending)-1] == last && strings.HasSuffix(word, ending) })
 }
 
-var (
-	streetEndings = strings.Fields("straße strasse gasse str straat gracht gatan vägen veien katu weg platz allee damm ufer laan plein kade gade vej gata tie")
+var streetEndings = strings.Fields(sureEndings + " " + strings.ReplaceAll(likelyEndings, ".", "") + " " + properEndings)
 
-	numberFirstWords = setOf(`street road avenue boulevard lane crescent terrace parkway ave blvd rd St Dr Drive Way Court Ct Ln Place Pl Close
-		Square Circle Highway Hwy Gardens Grove Mews Row Walk rue impasse allée chemin quai av bd place route`)
-	streetFirstWords = setOf(`Straße Strasse C Str Weg Platz Allee Gasse calle avenida avda carrer paseo viale piazza rua travessa ulica ul jalan jl ул улица
-		проспект пр вул Via Corso Plaza Av Alameda utca út Sokak Sok Sk Caddesi Cad box postfach postbus`)
+// streetClass says what a word can be in an address.
+type streetClass uint8
+
+const (
+	sureStreet    streetClass = 1 << iota // "road" ends a street's name
+	likelyStreet                          // "drive" does so in a proper name, or where a place is expected
+	properStreet                          // "Way" only in a proper name
+	opensStreet                           // "rue" stands between the house and the name
+	precedesHouse                         // streetFirst needs one such as "calle"
+	notInStreet
+	notPostal // "IP" makes an address another thing
 )
 
-// setOf holds each word as it is, with a capital, and in capitals.
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		first, size := utf8.DecodeRuneInString(word)
-		set[word], set[string(unicode.ToUpper(first))+word[size:]], set[strings.ToUpper(word)] = true, true, true
+// streetWords holds the letters that each word begins with: as they are, with a capital, and in capitals.
+var streetWords = func() map[string]streetClass {
+	all := map[string]streetClass{}
+	for class, words := range map[streetClass]string{
+		sureStreet:    "street road avenue boulevard lane crescent terrace parkway ave blvd rd",
+		likelyStreet:  "st dr drive court ct ln highway hwy gardens grove mews",
+		properStreet:  "way place pl close square circle row walk",
+		opensStreet:   afterHouse,
+		precedesHouse: strings.Join([]string{beforeName, properBeforeName, afterName, sureEndings, loneEndings, "via carrera box postfach postbus"}, " "),
+		notInStreet: `a an the this that my your our on in at of off to by for from down up across and or is are more other same
+			mile miles km block blocks feet foot floor hard flash disk thumb pen star lane way`,
+		notPostal: "ip ipv4 ipv6 mac web server gateway network dns inet memory hardware wallet broadcast static local to will",
+	} {
+		for word := range strings.FieldsSeq(words) {
+			word = word[:strings.IndexAny(word+".", "./-")]
+			first, size := utf8.DecodeRuneInString(word)
+			for _, spelling := range [...]string{word, string(unicode.ToUpper(first)) + word[size:], strings.ToUpper(word)} {
+				all[spelling] |= class
+			}
+		}
 	}
-	return set
-}
+	return all
+}()

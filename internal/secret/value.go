@@ -118,7 +118,7 @@ func isLocator(word string) bool {
 
 // isMeasure reports whether word is a date, a time, an amount, a version or a number with a unit.
 func isMeasure(word string) bool {
-	if isDate(head(word, 10)) || fitsAny(word, "9:99", "99:99", "99:99:99") {
+	if isDate(head(word, 10)) || fits(word, "9:99", "99:99", "99:99:99") {
 		return true
 	}
 	bare := strings.TrimLeft(word, "$€£v")
@@ -140,7 +140,7 @@ func isUnit(word string) bool {
 }
 
 func isDate(s string) bool {
-	return fitsAny(s, "9999-99-99", "9999/99/99", "9999.99.99", "99/99/9999", "99.99.9999", "99-99-9999", "9/99/9999", "99/9/9999", "9/9/9999")
+	return fits(s, "9999-99-99", "9999/99/99", "9999.99.99", "99/99/9999", "99.99.9999", "99-99-9999", "9/99/9999", "99/9/9999", "9/9/9999")
 }
 
 // isPlainWord reports whether p could be a password that looks like any word, such as "sunshine".

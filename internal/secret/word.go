@@ -125,6 +125,9 @@ func lastWord(s string) (rest, word string, meaning sense) {
 		return s[:len(s)-size], word, fills
 	}
 	rest = s
+	for isLower(at(rest, len(rest)-1)) {
+		rest = rest[:len(rest)-1]
+	}
 	for rest != "" {
 		r, size := utf8.DecodeLastRuneInString(rest)
 		if !inName(r) && (r != '\'' || !isLetter(at(rest, len(rest)-2))) {
