@@ -74,7 +74,8 @@ func (s *scan) valueAfter(about topic, start, end int) (found bool) {
 		}
 		if end := g.valueEnd(s.text, p, about, stops); end > 0 {
 			i, g = max(s.take(p, end, about, stops), p.next), gap{found: true}
-			g.open = about.isCode() && len(p.text) >= 8 && len(pieceAt(s.text, i, stops).text) == len(p.text) // a list of backup codes
+			next := pieceAt(s.text, i, stops).text // of a list of backup codes, or after the series of a Russian passport
+			g.open = about.isCode() && len(p.text) >= 8 && len(next) == len(p.text) || about == aboutID && next == "номер"
 			if p.stops || stops != "" {
 				break
 			}

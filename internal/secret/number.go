@@ -113,14 +113,14 @@ func (p prefix) sized(patterns ...string) bool {
 // marks is 1 for a digit, an at sign, and the first byte of a full-width or Arabic one.
 var marks = [256]byte{'0': 1, '1': 1, '2': 1, '3': 1, '4': 1, '5': 1, '6': 1, '7': 1, '8': 1, '9': 1, '@': 1, 0xd9: 1, 0xdb: 1, 0xef: 1}
 
-// nextMark is the first place from i on that holds one of marks, or len(s).
+// nextMark is the first place from i on that may hold a digit or an at sign, of any width, or len(s).
 func nextMark(s string, i int) int {
 	m, r := &marks, s[i:]
 	for len(r) > 8 && m[r[0]]|m[r[1]]|m[r[2]]|m[r[3]]|m[r[4]]|m[r[5]]|m[r[6]]|m[r[7]] == 0 {
 		r = r[8:]
 	}
 	for n := range len(r) {
-		if m[r[n]] != 0 {
+		if m[r[n]] != 0 && (r[n] != "０"[0] || at(r, n+2)-"０"[2] < 10 || at(r, n+2) == "＠"[2]) { // and not "，"
 			return len(s) - len(r) + n
 		}
 	}

@@ -166,14 +166,16 @@ func isPostal(before string) bool {
 	return meaning&diverts == 0 && streetWords[word]&notPostal == 0
 }
 
-// looseAddress is a house number and a street in either order, and up to three short parts after commas.
-var looseAddress = pattern(`^(?:` + properName + `, )?(?:` + house + `,?(?: ` + anyWord + `){2,3}|` + house + ` ` + capitalised + `|` + properName + `,? ` + house + `)` +
-	`(?:, [\pL\d-]+(?: [\pL\d-]+){0,2}){0,3}(?:$|[.!;\r\n])`)
+// looseAddress is a house number and a street in either order, or the names of a house and a place,
+// and up to three short parts after commas.
+var looseAddress = pattern(`^(?:` + properName + `, )?(?:` + house + `,?(?: ` + anyWord + `){2,3}|` + house + ` ` + capitalised + `|` + properName + `,? ` + house + `|` +
+	capitalised + ` ` + properName + `, ` + properName + `)(?:, [\pL\d-]+(?: [\pL\d-]+){0,2}){0,3}(?:$|[.!;\r\n])`)
 
 // announcedAddress takes an address with no known word for a street, if it fills the rest of the sentence.
 func (s *scan) announcedAddress(i int) bool {
-	digit := strings.IndexAny(head(s.text[i:], reach/2), "0123456789")
-	if digit < 0 || streetAfter(head(s.text[i+digit:], reach), false) > 0 { // street will take that one
+	near := head(s.text[i:], reach/2)
+	digit := strings.IndexAny(near, "0123456789")
+	if digit < 0 && !strings.Contains(near, ", ") || digit >= 0 && streetAfter(head(s.text[i+digit:], reach), false) > 0 { // street will take that one
 		return false
 	}
 	for range 4 {

@@ -44,7 +44,7 @@ var (
 	streetFirst = pattern(`(?:^|[^\pL])(` +
 		`(?:\p{Lu}\pL+er )?(?:[\pL-]*(?i:` + anyOf(sureEndings) + `)|[\pL-]{3,}` + anyOf(likelyEndings) + `|` +
 		`\p{Lu}[\pL-]{2,}` + anyOf(properEndings) + `|` + anyOf(loneEndings) + `)|` +
-		`(?:(?i:` + anyOf(beforeName) + `)|` + anyOf(properBeforeName) + `) ?(?:` + properName + `|` + anyWord + `)|in via ` + properName + `|` +
+		`(?:(?i:` + anyOf(beforeName) + `)|` + anyOf(properBeforeName) + `)(?: ?` + properName + `| ` + anyWord + `|\pL{3,})|in via ` + properName + `|` +
 		properName + ` ` + anyOf(afterName) + `|(?i:` + anyOf(beforeName) + `|carrera) \d+[A-Z]? ?#|` +
 		`(?i:p\.? ?o\.? box|postfach|postbus))` + `,? ?(?i:n[º°or]\.?:? ?|д\. ?|дом |#)?$`)
 	// "Am Markt" before "3, 24103 Kiel"

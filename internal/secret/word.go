@@ -40,7 +40,7 @@ func wordSenses() map[sense]string {
 		fills: `probably definitely mother's me us my your the a an our his her their this that new old current temporary temp one other just got here here's
 			that's ok okay sure yes yeah yep oh um hmm so well think i believe should would will it please thanks thank you
 			number numbers no nr num id code # again actually then mein meine das der die ja neues nummer mi el la sí
-			nueva número numero mon le oui nouveau numéro o meu minha sim il mio mia ihr ihre dein su tu votre ton sua seu ваш den мой да номер 号 番号 번호`,
+			nueva número numero mon le oui nouveau numéro o meu minha sim il mio mia ihr ihre dein su tu votre ton sua seu ваш den мой да номер серия 号 番号 번호`,
 		changes: `has have been changed reset set updated switched geändert`,
 		adverb:  `now still just actually probably definitely`,
 		owns:    `for of on at in für de du del para pour`,

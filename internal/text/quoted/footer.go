@@ -31,7 +31,7 @@ func markFooters(lines []line) int {
 		}
 		if at := startOfNotice(lines[start:end], start == 0); at >= 0 {
 			first = start + at
-		} else if last := lines[end-1]; endsSentence(last.text) || isProse(last.text) || isAfterthought(lines[start]) {
+		} else if last := lines[end-1]; start == 0 || endsSentence(last.text) || isProse(last.text) || isAfterthought(lines[start]) {
 			break
 		}
 		end = start

@@ -34,10 +34,11 @@ func mayPrecedeSignature(above, l line) bool {
 	return !endsInColon(above.text) && (l.opens || l.text == "" || endsSentence(above.text))
 }
 
-// isBareName is true of a last line such as "- Mike", or "Mike" if a quote shows the turn to be mail.
+// isBareName is true of a last line such as "- Mike", or "Mike Lee, Sales" if a quote shows the turn to be mail.
 func isBareName(above, l line, isAboveQuote bool) bool {
 	hasDash := l.isDecorated() && !above.isDecorated()
-	return (hasDash || isAboveQuote) && endsSentence(above.text) && strings.Count(l.text, " ") < 2 && !endsSentence(l.text) && isName(l.text)
+	isShort := strings.Count(l.text, " ") < 2
+	return (hasDash && isShort || isAboveQuote && (isShort || l.opens)) && endsSentence(above.text) && !endsSentence(l.text) && isName(l.text)
 }
 
 // closingSize counts the lines of the signature that a closing in lines[0] begins, if it is one.
@@ -62,7 +63,7 @@ func closingSize(lines []line) int {
 	switch {
 	case isThanks && name != "" && !isFarewell && !startsWithName(name):
 		return 0
-	case len(block) > 1 && slices.ContainsFunc(block, isDetail):
+	case len(block) > 1 && (slices.ContainsFunc(block, isDetail) || isThanks && isFarewell && isName(block[0].text)):
 		return 1 + sizeUntil(rest, isAfterthought)
 	case len(block) > 0 && isName(block[0].text), isThanks && len(block) == len(rest) && len(rest) < 2 && !slices.ContainsFunc(rest, hasSpace):
 		return 1 + len(block)
@@ -106,7 +107,7 @@ func sizeUntil(lines []line, stops func(line) bool) int {
 
 // isAfterthought is true of a P.S., and of a sentence in the first person below a signature.
 func isAfterthought(l line) bool {
-	return phrases().postscript.begins(l.text) || isProse(l.text) && isPersonal(l.text) && !isSentFrom(l.text)
+	return phrases().postscript.begins(l.text) || isProse(l.text) && isPersonal(l.text) && !isSentFrom(l.text) && phrases().notice.count(l.text) == 0
 }
 
 // isPersonal matches "I" by its case, since "i" is a common word in other languages.
