@@ -80,13 +80,13 @@ func (h *history) push(turn string, asks request) {
 func (d *Detector) Find(dst []Span, turn string) []Span {
 	s := scan{text: turn, history: &d.history, known: &d.known, kinds: d.Kinds, spans: dst}
 	mark := nextMark(turn, 0)
-	hasMark := mark < len(turn) // most turns have none, and then hold neither a number nor a detail
+	hasMark := mark < len(turn) // most turns have no digit or at sign, and need far less work
 	s.cues()
 	if s.asked[0].about != 0 || s.asked[1].direct {
 		s.answers()
 	}
+	s.detailAnswers()
 	if hasMark {
-		s.detailAnswers()
 		s.marks(mark)
 	}
 	if d.known.hasUnmarked || hasMark && d.known.values != nil {

@@ -94,7 +94,7 @@ func streetAfter(s string, isPlace bool) (size int) {
 			end++
 		}
 		word, class := rest[:end], streetWords[rest[:end]]
-		if class&opensStreet != 0 && (n == 0 || n == 1 && (!isProper || len(s)-len(rest)-len(number) <= len(" B "))) {
+		if class&opensStreet != 0 && n < 2 {
 			size = max(size, len(frenchStreet().FindString(s)))
 		}
 		isTitled := isUpper(rest[0]) && isLower(at(rest, 1))
@@ -110,7 +110,7 @@ func streetAfter(s string, isPlace bool) (size int) {
 		isProper = isProper && !isLower(rest[0]) && (end < 3 || word != strings.ToUpper(word))
 		_, rest, _ = strings.Cut(rest, " ")
 	}
-	if size == 0 || strings.Trim(number, "0123456789") != "" && houseAlone().FindString(number) != strings.TrimSuffix(number, ",") {
+	if size > 0 && houseAlone().FindString(number) != strings.TrimSuffix(number, ",") {
 		return 0
 	}
 	return size
@@ -187,7 +187,8 @@ func (s *scan) announcedAddress(i int) bool {
 		address := strings.TrimRight(looseAddress().FindString(head(s.text[p.start:], reach)), ".!;\r\n")
 		_, second, _ := strings.Cut(address, " ")
 		second, _, _ = strings.Cut(second, " ")
-		if address == "" || isUnit(second) || sensesIn(address)&(reference|diverts|joins|links|requests|phoneWord) != 0 {
+		all := sensesIn(address)
+		if address == "" || isUnit(second) || all&(reference|diverts|joins|links|requests|phoneWord) != 0 || all&ordinary != 0 && !hasDigit(address) {
 			return false
 		}
 		s.add(p.start, p.start+len(address), labelAddress)

@@ -126,7 +126,7 @@ var streetWords = func() map[string]streetClass {
 		opensStreet:   afterHouse,
 		precedesHouse: strings.Join([]string{beforeName, properBeforeName, afterName, sureEndings, loneEndings, "via carrera box postfach postbus"}, " "),
 		notInStreet: `a an the this that my your our on in at of off to by for from down up across and or is are more other same
-			mile miles km block blocks feet foot floor hard flash disk thumb pen star lane way`,
+			mile miles km block blocks feet foot floor hard flash disk thumb usb ssd gb tb external pen star lane way`,
 		notPostal: "ip ipv4 ipv6 mac web server gateway network dns inet memory hardware wallet broadcast static local to will",
 	} {
 		for word := range strings.FieldsSeq(words) {
