@@ -24,13 +24,13 @@ func isLower(c byte) bool  { return c-'a' < 26 }
 func isLetter(c byte) bool { return isLower(c | 0x20) }
 func isAlnum(c byte) bool  { return isDigit(c) || isLetter(c) }
 
-func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+func oneOf(c byte, set string) bool { return slices.Contains([]byte(set), c) }
 
 func hasDigit(s string) bool { return slices.ContainsFunc([]byte(s), isDigit) }
 
 // runEnd is the end of the run of ASCII letters, digits and bytes of also that begins at i.
 func runEnd(s string, i int, also string) int {
-	for i < len(s) && (isAlnum(s[i]) || also != "" && oneOf(s[i], also)) {
+	for i < len(s) && (isAlnum(s[i]) || oneOf(s[i], also)) {
 		i++
 	}
 	return i

@@ -46,13 +46,16 @@ func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
+const month = `(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\pL*`
+
 var (
 	expiryDate = pattern(`(?:^|[^\d/.-])((?:0?[1-9]|1[0-2]) ?/ ?(?:20)?[2-4]\d)(?:$|[^\d/])`)
 	fullDate   = pattern(`(?:^|[^\pN\p{Latin}/.-])(` + strings.Join([]string{
 		`\d{1,2}[-./ ]\d{1,2}[-./ ](?:19|20)?\d\d`,
 		`(?:19|20)\d\d[-./]\d\d?[-./]\d\d?|(?:19|20)?\d\d(?:0\d|1[0-2])[0-3]\d`,
-		`\d\d?(?:st|nd|rd|th|er|\.|º)?[ -](?:of |de )?\pL{3,}\.?,?[ -](?:de )?(?:19|20)\d\d`,
-		`(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\pL*\.? \d\d?(?:st|nd|rd|th)?,? (?:19|20)\d\d`,
+		`\d\d?(?:st|nd|rd|th|er|[.º°])?[ -](?:of |de )?\pL{3,}\.?,?[ -](?:de )?(?:19|20)\d\d`,
+		`\d\d?[ -]?` + month + `[ -]?(?:19|20|')?\d\d`,
+		month + `\.? \d\d?(?:st|nd|rd|th)?,? (?:19|20|')\d\d`,
 		`(?:昭和|平成|令和)?\pN{1,4} ?[年년] ?\pN\pN? ?[月월] ?\pN\pN?[日일号]?`,
 	}, "|") + `)(?:$|\D)`)
 	recentYear = pattern(`20[2-9]\d`)

@@ -22,13 +22,13 @@ const (
 
 // The words for a street, by where they stand. Those called proper count only as written here.
 const (
-	afterHouse       = "rue impasse allée chemin quai avenue av. boulevard bd place route"
-	beforeName       = "calle avenida avda. avda carrer paseo viale piazza rua travessa ulica ul. jalan jl. ул. улица проспект пр-т вул."
-	properBeforeName = "Via Corso Plaza Av. C/ Alameda"
+	afterHouse       = "rue impasse allée chemin quai avenue av. boulevard bd place route cours"
+	beforeName       = "calle avenida avda. avda carrer paseo viale piazza rua travessa ulica ul. jalan jl. ул. улица проспект пр-т вул. пер. praça estrada rodovia aleja"
+	properBeforeName = "Via Corso Plaza Av. C/ Alameda Camino Ronda Carretera Largo Vicolo al. os."
 	afterName        = "utca út Sokak Sok. Sk. Caddesi Cad. улица проспект переулок шоссе бульвар"
 	sureEndings      = "straße strasse gasse"
-	likelyEndings    = "str. straat gracht gatan vägen veien katu"
-	properEndings    = "weg platz allee damm ufer laan plein kade gade vej gata tie"
+	likelyEndings    = "str. str straat gracht gatan vägen veien katu"
+	properEndings    = "weg platz allee damm ufer laan plein kade gade vej gata tie dijk singel dreef"
 	loneEndings      = "Str. Weg Platz Allee"
 )
 
@@ -39,11 +39,11 @@ func anyOf(words string) string {
 // These match from a house number on, or up to one.
 var (
 	// "12 rue des Lilas"
-	frenchStreet = pattern(`^` + house + `,? (?:bis |ter )?(?:(?i:` + anyOf(afterHouse) + `) ` + properName + `|rue (?:` + smallWord + ` )*` + anyWord + `)`)
+	frenchStreet = pattern(`^` + house + `,? (?:bis |ter )?(?:(?i:` + anyOf(afterHouse) + `) ` + properName + `|(?:rue|avenue|impasse|allée) (?:` + smallWord + ` )*` + anyWord + `)`)
 	// "Lindenstraße", "Berliner Str.", "Calle Mayor", "ул. Ленина, д.", "PO Box", "Carrera 15 #"
 	streetFirst = pattern(`(?:^|[^\pL])(` +
 		`(?:\p{Lu}\pL+er )?(?:[\pL-]*(?i:` + anyOf(sureEndings) + `)|[\pL-]{3,}` + anyOf(likelyEndings) + `|` +
-		`\p{Lu}[\pL-]{2,}` + anyOf(properEndings) + `|` + anyOf(loneEndings) + `)|` +
+		`\p{Lu}[\pL-]{2,}` + anyOf(properEndings) + `|(?:\pL+-)*` + anyOf(loneEndings) + `)|` +
 		`(?:(?i:` + anyOf(beforeName) + `)|` + anyOf(properBeforeName) + `)(?: ?` + properName + `| ` + anyWord + `|\pL{3,})|in via ` + properName + `|` +
 		properName + ` ` + anyOf(afterName) + `|(?i:` + anyOf(beforeName) + `|carrera) \d+[A-Z]? ?#|` +
 		`(?i:p\.? ?o\.? box|postfach|postbus))` + `,? ?(?i:n[º°or]\.?:? ?|д\. ?|дом |#)?$`)
@@ -109,7 +109,7 @@ type streetClass uint8
 const (
 	sureStreet    streetClass = 1 << iota // "road" ends a street's name
 	likelyStreet                          // "drive" does so in a proper name, or where a place is expected
-	properStreet                          // "Way" only in a proper name
+	properStreet                          // "Close" only in a proper name
 	opensStreet                           // "rue" stands between the house and the name
 	precedesHouse                         // streetFirst needs one such as "calle"
 	notInStreet
@@ -121,11 +121,11 @@ var streetWords = func() map[string]streetClass {
 	all := map[string]streetClass{}
 	for class, words := range map[streetClass]string{
 		sureStreet:    "street road avenue boulevard lane crescent terrace parkway ave blvd rd",
-		likelyStreet:  "st dr drive court ct ln highway hwy gardens grove mews",
-		properStreet:  "way place pl close square circle row walk",
+		likelyStreet:  "way st dr drive court ct ln highway hwy gardens grove mews",
+		properStreet:  "place pl close square circle row walk park hill trail parade rise loop quay pike wharf crossing plaza camino alley expressway freeway turnpike",
 		opensStreet:   afterHouse,
 		precedesHouse: strings.Join([]string{beforeName, properBeforeName, afterName, sureEndings, loneEndings, "via carrera box postfach postbus"}, " "),
-		notInStreet: `a an the this that my your our on in at of off to by for from down up across and or is are more other same
+		notInStreet: `a an the this that my your our on in at of off to by for from down up across and or is are more other same either one each any
 			mile miles km block blocks feet foot floor hard flash disk thumb usb ssd gb tb external pen star lane way`,
 		notPostal: "ip ipv4 ipv6 mac web server gateway network dns inet memory hardware wallet broadcast static local to will",
 	} {

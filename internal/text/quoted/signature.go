@@ -50,7 +50,8 @@ func closingSize(lines []line) int {
 	}
 	name, isClosing := p.closing.cut(name)
 	isFormula := p.formula.begins(first.text) || p.formulaEnd.ends(first.text) && len(first.text) < minFlattened
-	if first.dashes || isFormula || isClosing && (name == "" || isName(name) || first.opens && startsWithName(name)) {
+	isAboveName := len(rest) > 0 && !endsSentence(name) && isName(rest[0].text) // "Viele Grüße aus Bonn"
+	if first.dashes || isFormula || isClosing && (name == "" || isName(name) || first.opens && (isAboveName || startsWithName(name))) {
 		return 1 + sizeUntil(rest, isAfterthought)
 	}
 	name, _ = p.thanks.cut(name)
@@ -78,7 +79,7 @@ func contactBlockSize(lines []line) int {
 		return 0
 	}
 	block := blockAt(lines)
-	isOneLine := strings.Count(first.text, "|") > 1 && hasContact(first)
+	isOneLine := strings.Count(first.text, "|") > 1 && (hasContact(first) || hasTitle(first))
 	if isOneLine || len(block) > 2 && slices.ContainsFunc(block[1:], hasContact) || len(block) > 1 && len(block) == len(lines) && first.text != "" && hasTitle(block[1]) {
 		return len(block)
 	}
