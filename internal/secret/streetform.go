@@ -122,7 +122,7 @@ var streetWords = func() map[string]streetClass {
 	for class, words := range map[streetClass]string{
 		sureStreet:    "street road avenue boulevard lane crescent terrace parkway ave blvd rd",
 		likelyStreet:  "way st dr drive court ct ln highway hwy gardens grove mews",
-		properStreet:  "place pl close square circle row walk park hill trail parade rise loop quay pike wharf crossing plaza camino alley expressway freeway turnpike",
+		properStreet:  "place pl close square circle row walk park hill trail parade rise loop quay pike wharf crossing plaza camino real alley expressway freeway turnpike",
 		opensStreet:   afterHouse,
 		precedesHouse: strings.Join([]string{beforeName, properBeforeName, afterName, sureEndings, loneEndings, "via carrera box postfach postbus"}, " "),
 		notInStreet: `a an the this that my your our on in at of off to by for from down up across and or is are more other same either one each any
