@@ -3,6 +3,7 @@ package commands
 import (
 	"io"
 	"math"
+	"runtime"
 
 	"github.com/urfave/cli/v2"
 
@@ -37,6 +38,7 @@ func runExport(c *cli.Context, archive *export.Archive) error {
 	if err != nil {
 		return err
 	}
+	defer budgetMemory(runtime.GOMAXPROCS(0))()
 	if c.IsSet("changes-since") {
 		return printFeed(c, archive, where)
 	}

@@ -47,6 +47,7 @@ func runSearch(c *cli.Context, archive *export.Archive) error {
 	if query.Where, err = whereOf(c, archive); err != nil {
 		return err
 	}
+	defer budgetMemory(1)()
 	hits, err := search.Archive(c.Context, archive, query)
 	if err == nil && len(hits) == 0 {
 		fmt.Fprintln(c.App.ErrWriter, "no page matches")

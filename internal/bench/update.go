@@ -20,6 +20,7 @@ func (b *bench) update(ctx context.Context) error {
 		change("1% new conversations, in a new file", "index", b.path("new.jsonl"), "-o", out),
 		change("the same, given with the old file", "index", corpus, b.path("new.jsonl"), "-o", out),
 		change("a random 1% grown, in a new file", "index", b.path("grown.jsonl"), "-o", out),
+		job{name: "the feed of that", command: b.dogear("export", out, "--changes-since", "1")},
 		change("the same, in a whole new export", "index", b.path("export.jsonl"), "-o", out),
 		change("forget one", "forget", out, "--ids-from", b.path("one.ids")),
 		change("forget 200 scattered", "forget", out, "--ids-from", b.path("many.ids")))

@@ -18,6 +18,9 @@ const (
 	spareCandidates = 20
 	// tiedCandidates is how many more are read if they tie with the last of those.
 	tiedCandidates = 30
+	// bookmarkParts is how many parts' bookmarks are ranked where a words file has shown which are best.
+	// A keyword is one of its page's words, so a rare one is in no other part, and a common one is in these too.
+	bookmarkParts = 8
 )
 
 // An archiveSearch is one query over every part.
@@ -44,25 +47,44 @@ func (s *archiveSearch) candidates(ctx context.Context) ([]candidate, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := s.count(parts)
-	bookmarkLimit := s.Limit
-	if s.view.Manifest.Options.Search == export.SearchBookmarks {
-		bookmarkLimit += spareCandidates
+	s.count(parts)
+	best, err := parallel.Map(ctx, 0, parts, func(_ context.Context, m *partMatches) ([]candidate, error) { return s.bestByText(m), nil })
+	if err != nil {
+		return nil, err
 	}
-	best, err := parallel.Map(ctx, 0, parts, func(ctx context.Context, m partMatches) (best [2][]candidate, err error) {
-		if best[0] = s.bestByText(m); len(m.found) > 0 {
-			best[1], err = bestBookmarks(ctx, m.part, m.bookmarks, bookmarkQuery(found, s.terms, s.Where), bookmarkLimit)
-		}
-		return best, err
-	})
-	var byText, byBookmark []candidate
-	for _, b := range best {
-		byText, byBookmark = append(byText, b[0]...), append(byBookmark, b[1]...)
-	}
-	return append(highest(byText, s.Limit+spareCandidates, tiedCandidates), highest(byBookmark, bookmarkLimit, 0)...), err
+	byText := slices.Concat(best...)
+	chosen := highest(byText, s.Limit+spareCandidates, tiedCandidates)
+	byBookmark, err := s.bestByBookmark(ctx, parts, byText)
+	return append(chosen, byBookmark...), err
 }
 
-// highest keeps the limit candidates with the highest scores, and up to ties more that equal the last of them.
+// bestByBookmark ranks the bookmarks of the parts that lead byText, and of all that have no words file.
+func (s *archiveSearch) bestByBookmark(ctx context.Context, parts []*partMatches, byText []candidate) ([]candidate, error) {
+	leading := map[*export.PartReader]bool{}
+	for i := 0; i < len(byText) && len(leading) < bookmarkParts && s.view.Manifest.Version > 1; i++ {
+		leading[byText[i].part] = true
+	}
+	parts = slices.DeleteFunc(slices.Clone(parts), func(m *partMatches) bool { return m.bookmarks == nil && !leading[m.part] })
+	if err := parallel.Each(ctx, 0, parts, func(_ context.Context, m *partMatches) error { return s.matchBookmarks(m) }); err != nil {
+		return nil, err
+	}
+	found, limit := map[fieldTerm]int{}, s.Limit
+	for _, m := range parts {
+		maps.Copy(found, m.found)
+	}
+	if s.view.Manifest.Options.Search == export.SearchBookmarks {
+		limit += spareCandidates
+	}
+	best, err := parallel.Map(ctx, 0, parts, func(ctx context.Context, m *partMatches) ([]candidate, error) {
+		if len(m.found) == 0 {
+			return nil, nil
+		}
+		return bestBookmarks(ctx, m.part, m.bookmarks, bookmarkQuery(found, s.terms, s.Where), limit)
+	})
+	return highest(slices.Concat(best...), limit, 0), err
+}
+
+// highest sorts the candidates, and keeps the limit with the highest scores, and up to ties more that equal the last of them.
 func highest(all []candidate, limit, ties int) []candidate {
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	end := min(limit, len(all))
@@ -72,24 +94,30 @@ func highest(all []candidate, limit, ties int) []candidate {
 	return all[:end]
 }
 
-func (s *archiveSearch) match(ctx context.Context, p *export.PartReader) (m partMatches, err error) {
-	m.part = p
+func (s *archiveSearch) match(ctx context.Context, p *export.PartReader) (m *partMatches, err error) {
+	m = &partMatches{part: p}
 	switch {
 	case s.view.Manifest.Version == 1:
 		m.words, err = s.scan(ctx, p)
-		return m, err
 	case p.Search == export.SearchNone:
-		return m, fmt.Errorf("part of %s has %w yet, because its last run did not finish; run it again", s.view.Dir, ErrNoIndex)
+		err = fmt.Errorf("part of %s has %w yet, because its last run did not finish; run it again", s.view.Dir, ErrNoIndex)
 	case p.Search == export.SearchFull:
-		if m.words, err = s.lookUp(p); err != nil {
-			return m, err
-		}
+		m.words, err = s.lookUp(p)
+	default:
+		err = s.matchBookmarks(m)
 	}
-	if m.bookmarks, err = openBookmarkIndex(p); err != nil {
-		return m, err
+	return m, err
+}
+
+func (s *archiveSearch) matchBookmarks(m *partMatches) (err error) {
+	if m.bookmarks != nil {
+		return nil
+	}
+	if m.bookmarks, err = openBookmarkIndex(m.part); err != nil {
+		return err
 	}
 	m.found, err = bookmarkTerms(m.bookmarks, s.terms)
-	return m, p.Damaged(p.SearchPath(), err)
+	return m.part.Damaged(m.part.SearchPath(), err)
 }
 
 func (s *archiveSearch) lookUp(p *export.PartReader) (words, error) {
@@ -130,12 +158,11 @@ func (s *archiveSearch) scan(ctx context.Context, p *export.PartReader) (found w
 	return found, cmp.Or(err, ctx.Err())
 }
 
-// count takes the statistics of the whole archive, and returns the matching terms of all bookmark indexes.
-func (s *archiveSearch) count(parts []partMatches) map[fieldTerm]int {
-	found, pages, length := map[fieldTerm]int{}, 0, 0.0
+// count takes the statistics of the whole archive.
+func (s *archiveSearch) count(parts []*partMatches) {
+	pages, length := 0, 0.0
 	s.holders = map[string][2]int{}
 	for _, m := range parts {
-		maps.Copy(found, m.found)
 		pages, length = pages+len(m.words.lengths), length+mean(m.words.lengths)*float64(len(m.words.lengths))
 		for _, w := range s.terms {
 			exact, all := m.holders(w)
@@ -143,11 +170,10 @@ func (s *archiveSearch) count(parts []partMatches) map[fieldTerm]int {
 		}
 	}
 	s.meanLength = length / float64(max(pages, 1))
-	return found
 }
 
 // holders counts the part's pages that have a term, and those that have any form of it.
-func (m partMatches) holders(w wanted) (exact, all int) {
+func (m *partMatches) holders(w wanted) (exact, all int) {
 	for t, pages := range m.found {
 		if w.is(t.term) {
 			exact += pages
@@ -183,7 +209,7 @@ func (s *archiveSearch) question(index *postings) (q question) {
 	return q
 }
 
-func (s *archiveSearch) bestByText(m partMatches) (best []candidate) {
+func (s *archiveSearch) bestByText(m *partMatches) (best []candidate) {
 	rows := make([]int32, len(m.words.lengths))
 	for i := range rows {
 		rows[i] = int32(i)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -143,10 +144,18 @@ func (f *wordsFile) open(r io.ReaderAt, size int64, pages int) error {
 		}
 		lengths, _ := f.file.Lookup(lengthsKey)
 		f.lengths = make([]int32, 0, pages)
-		if err = json.Unmarshal([]byte(lengths), &f.lengths); err == nil && len(f.lengths) != pages {
-			err = errDisagrees
+		// Every search reads every page's length, and json.Unmarshal would take a tenth of its time.
+		for number := range strings.SplitSeq(strings.Trim(lengths, "[]"), ",") {
+			length, err := strconv.Atoi(number)
+			if err != nil {
+				return err
+			}
+			f.lengths = append(f.lengths, int32(length))
 		}
-		return err
+		if len(f.lengths) != pages {
+			return errDisagrees
+		}
+		return nil
 	})
 }
 

@@ -120,7 +120,10 @@ func (s *scan) birthDateBefore(start int) bool {
 		return false
 	}
 	found := fullDate().FindStringSubmatchIndex(text)
-	if found == nil || len(text)-found[3] > len(" is my date of ") || strings.ContainsAny(text[found[3]:], ".,;\n") {
+	if found == nil {
+		return false
+	}
+	if between := strings.TrimPrefix(text[found[3]:], ", that"); len(between) > len(" is my date of ") || strings.ContainsAny(between, ".,;\n") {
 		return false
 	}
 	s.addAndRemember(start-len(text)+found[2], start-len(text)+found[3], labelBirth)

@@ -185,6 +185,7 @@ func (s *scan) announcedAddress(i int) bool {
 			continue
 		}
 		address := strings.TrimRight(looseAddress().FindString(head(s.text[p.start:], reach)), ".!;\r\n")
+		address = strings.TrimSuffix(strings.TrimSuffix(address, " please"), ",")
 		_, second, _ := strings.Cut(address, " ")
 		second, _, _ = strings.Cut(second, " ")
 		all := sensesIn(address)

@@ -13,20 +13,27 @@ import (
 // and footers. A forwarded message is worth it. So is a quote that is all that a ticket's first turn
 // says, since what it repeats is stored nowhere else. The spans are valid until the next call.
 func (c *Conversation) borrowed(p *page, turn int) []quoted.Span {
-	const leastOwn = 40 // bytes
 	if c.verbatim || p.isTitle(turn) {
 		return nil
 	}
-	source := p.Turns[turn].Text
-	c.quotes = quoted.Find(c.quotes[:0], source)
-	own := len(source)
-	for _, span := range c.quotes {
-		own -= span.End - span.Start
-	}
-	quoteCounts := p.opens && turn == 0 && own < leastOwn
+	c.quotes = quoted.Find(c.quotes[:0], p.Turns[turn].Text)
+	quoteCounts := p.opens && turn == 0 && len(c.quotes) > 0 && !saysSomething(p.words[:p.turnEnds[0]], c.quotes)
 	return slices.DeleteFunc(c.quotes, func(span quoted.Span) bool {
 		return span.Kind == quoted.Forwarded || span.Kind == quoted.Quote && quoteCounts
 	})
+}
+
+// saysSomething reports whether the words outside the quotes are more than "Any update?".
+func saysSomething(words []text.Word, quotes []quoted.Span) bool {
+	const fewest = 2
+	own := 0
+	for _, w := range words {
+		isQuoted := func(span quoted.Span) bool { return span.Start <= int(w.Start) && int(w.Start) < span.End }
+		if !w.Shape.Has(skipped|text.Light) && !slices.ContainsFunc(quotes, isQuoted) {
+			own++
+		}
+	}
+	return own >= fewest
 }
 
 // countTurn adds the words of one turn to the page's postings, but for the borrowed ones.
