@@ -38,6 +38,8 @@ type exampleSet struct {
 	variables map[offline.Feature]int32
 	words     map[string]wordUse
 	lesson    int // counts from 1
+	// namesNothing is true while a page without keywords is taught.
+	namesNothing bool
 }
 
 // wordUse decides whether a word may get a weight.
@@ -64,7 +66,9 @@ func collect(lessons []lesson, base *bookmarkgen.Weights, model *offline.Model) 
 		teacher.Read(l.Pages, false)
 		for page := range l.Pages {
 			if l.Keeps(page) {
-				teacher.Teach(page, bookmarkgen.Topical(l.Kept[page].Keywords))
+				keywords := bookmarkgen.Topical(l.Kept[page].Keywords)
+				set.namesNothing = len(keywords) == 0
+				teacher.Teach(page, keywords)
 			}
 		}
 		for _, name := range teacher.Speakers() {
@@ -79,14 +83,17 @@ func stiffnessOf(f offline.Feature) float32 {
 	if !f.IsWord {
 		return 20
 	}
-	return [...]float32{3, 7, 7, 3, 5, 5, 5}[f.Index]
+	return [...]float32{3, 7, 7, 2, 5, 5, 5}[f.Index]
 }
 
-// add makes a word of an early keyword count more, since a model names the problem first.
+// add makes a word of an early keyword count more, since a model names the problem first. So does
+// a word of a page with nothing to name, since one that scores too well spoils the whole page.
 func (s *exampleSet) add(e offline.Example) {
 	row := row{positive: e.Positive, importance: 1}
-	if e.Rank >= 0 {
-		row.importance += 2.5 / float32(1+e.Rank)
+	if s.namesNothing {
+		row.importance = 6
+	} else if e.Rank >= 0 {
+		row.importance += 4 / float32(1+e.Rank)
 	}
 	for _, f := range e.Features {
 		share := f.Share
@@ -123,7 +130,7 @@ func listOf(w *bookmarkgen.Weights, f offline.Feature) map[string][]int16 {
 
 // weightsOf rounds a solution, and leaves out the weights of words that are too small to matter.
 func (s *exampleSet) weightsOf(solution []float32) *bookmarkgen.Weights {
-	const negligible = 5
+	const negligible = 15
 	w := &bookmarkgen.Weights{Format: bookmarkgen.WeightsFormat, Features: map[string][]int16{}, Words: map[string][]int16{}}
 	for variable, f := range s.weights {
 		weight := int16(math.Round(float64(solution[variable] * offline.Unit)))

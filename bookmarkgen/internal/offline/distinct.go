@@ -59,7 +59,7 @@ func (s *termStat) hold() { s.holders = min(s.holders, math.MaxUint8-1) + 1 }
 
 // queueTerms orders the terms that are worth naming. The first page of a ticket always tries its best.
 func (c *Chooser) queueTerms(p *page) queue {
-	if c.scoreTerms(p) == spent || !p.opens && !p.hasOwn() {
+	if highest := c.scoreTerms(p); highest == spent || !p.opens && highest < leastOfOwn {
 		return nil
 	}
 	least := min(leastWorth, c.setWorths(p)-Unit)

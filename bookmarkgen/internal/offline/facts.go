@@ -17,7 +17,7 @@ func statedness(s *sentence, sums wordSums, mark uint8) int8 {
 		return 0
 	}
 	return int8(1 + 2*bit(sums.ofSubstance.Has(text.Notable)) + bit(sums.all.Has(text.Notable)) + bit(sums.all.Has(text.Personal)) +
-		bit(sums.ofSubstance.Has(text.Numeral)) + bit(s.role() != uint8(ingest.Assistant)) - bit(s.isPolite()))
+		bit(sums.ofSubstance.Has(text.Numeral)) + bit(s.role() != uint8(ingest.Assistant)))
 }
 
 const (

@@ -1,22 +1,17 @@
 package offline
 
-import (
-	"slices"
-
-	"dogear/internal/text"
-)
+import "dogear/internal/text"
 
 // How scores become bookmarks, in Units. The scores say what a model would write for one page.
 // These say what tells a page from the others, and what is worth its tokens.
 const (
 	// leastWorth is the least that earns a keyword on a page that has much better ones.
 	leastWorth = -200
-	// leastOfOwn is the score that some term must reach for a later page of a ticket to name
-	// anything. In a polite sentence it must reach politeCost more.
-	leastOfOwn, politeCost = -50, 200
+	// leastOfOwn is the score that some term must reach for a later page of a ticket to name anything.
+	leastOfOwn = -25
 	// useGain is what a term gains as its uses on the page double, and sharedCost what it loses as
 	// the page's share of them halves.
-	useGain, sharedCost = 100, 60
+	useGain, sharedCost = 60, 60
 	// cannedCost is what a term loses if only canned replies hold it.
 	cannedCost = 250
 	// commonCost is what a term loses as its share of the corpus doubles beyond a sixteenth, unless it
@@ -28,8 +23,6 @@ const (
 	heldCost = 70
 	// quantityCost is what a date or an amount loses for each that its bookmark already has.
 	quantityCost = 40
-	// lengthCost is what a word that is no token loses for every four bytes.
-	lengthCost = 25
 	// functionCost is what a phrase loses for a function word.
 	functionCost = 50
 )
@@ -49,20 +42,13 @@ func (c *Conversation) scoreTerms(p *page) (highest int32) {
 	return highest
 }
 
-// hasOwn reports whether some term scores well enough to show that the page is more than a farewell.
-func (p *page) hasOwn() bool {
-	return slices.ContainsFunc(p.postings, func(use posting) bool {
-		return int32(use.score)-politeCost*int32(bit(p.sentences[use.sentence].isPolite())) >= leastOfOwn
-	})
-}
-
 // setWorths gives each term of a page its worth, and returns the most.
 func (c *Chooser) setWorths(p *page) (most int16) {
 	most = spent
 	for i := range p.postings {
 		use := &p.postings[i]
 		if use.worth = spent; use.score != spent {
-			use.worth = c.firstWorth(p, use)
+			use.worth = c.firstWorth(use)
 			most = max(most, use.worth)
 		}
 	}
@@ -76,13 +62,10 @@ func (c *Chooser) setWorths(p *page) (most int16) {
 }
 
 // firstWorth is what naming a term would add to an empty bookmark.
-func (c *Chooser) firstWorth(p *page, use *posting) int16 {
-	stat, w, worth := &c.stats[use.term], p.words[use.word], int32(use.score)
+func (c *Chooser) firstWorth(use *posting) int16 {
+	stat, worth := &c.stats[use.term], int32(use.score)
 	if use.uses > 1 || stat.turns > 1 {
 		worth += int32(useGain*text.Log2(uint32(use.uses))-sharedCost*(text.Log2(uint32(stat.turns))-text.Log2(uint32(use.turns)))) / 256
-	}
-	if w.Rarity == text.MaxRarity && !w.Shape.Has(text.Unspaced) {
-		worth -= lengthCost * int32(w.Size/4)
 	}
 	if use.cues&cueOwn == 0 {
 		worth -= cannedCost
