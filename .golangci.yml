@@ -28,7 +28,7 @@ linters:
       #   export, llmlabel
       #   bookmarkgen
       #   segment
-      #   ingest, and below it ingest/internal
+      #   ingest, below it ingest/source, and below that ingest/internal
       #   the leaves: text, secret, llm, disk, parallel, table
       rules:
         leaves:

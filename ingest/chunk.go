@@ -10,8 +10,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"dogear/ingest/internal/container"
-	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/value"
+	"dogear/ingest/source"
 )
 
 // Chunk is a run of the input that has been read but not parsed.

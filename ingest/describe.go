@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"dogear/ingest/internal/source"
+	"dogear/ingest/source"
 )
 
 // Shape is what was detected in one file, going by its first record that has a turn.

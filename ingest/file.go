@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"dogear/ingest/internal/container"
-	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/value"
+	"dogear/ingest/source"
 )
 
 // file is one file of the input, and the source.File of its records. What holds for all of it is learnt

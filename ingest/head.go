@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"dogear/ingest/internal/container"
-	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/value"
+	"dogear/ingest/source"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"dogear/ingest/internal/container"
-	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/value"
+	"dogear/ingest/source"
 )
 
 // looseRule says what conversation a file's messages are in, if they name none.

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"dogear/ingest/internal/container"
-	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/timeparse"
 	"dogear/ingest/internal/value"
+	"dogear/ingest/source"
 )
 
 // Options says how to read the input. The zero value detects everything.

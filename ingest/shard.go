@@ -9,7 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"dogear/ingest/internal/container"
-	"dogear/ingest/internal/source"
+	"dogear/ingest/source"
 )
 
 // Shard is share Index, from 0, of Count. The zero value is everything.

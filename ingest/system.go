@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"dogear/ingest/internal/source"
+	"dogear/ingest/source"
 )
 
 // parties follows who speaks in one conversation, to tell whether "system" is the answering party.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/xrash/smetrics"
 
-	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/value"
+	"dogear/ingest/source"
 )
 
 // selector is a field that --group-by, --where or --keep names.

@@ -82,11 +82,14 @@ const (
 	Owner = "@owner"
 )
 
+// Clock reads times as --time-format and --timezone say.
+type Clock = timeparse.Clock
+
 // Options are those of ingest.Options that concern what a record means.
 type Options struct {
 	Source          string
 	Fields          map[string]string
-	Clock           timeparse.Clock
+	Clock           Clock
 	Private, System bool
 	// Grouped gives a ticket's own time to its first turn if the turns have none, as tickets are put in order by time.
 	Grouped bool
