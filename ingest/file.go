@@ -44,7 +44,7 @@ func (l *lazy[T]) get(learn func() T) T {
 
 func (f *file) Name() string { return path.Clean(filepath.ToSlash(f.Path)) }
 
-func (f *file) Usual() (map[string]bool, bool) { return f.head().usual, f.head().singles > 0 }
+func (f *file) Habits() *source.Habits { return &f.head().Habits }
 
 func (f *file) Index(relative string, build func(iter.Seq[*value.Node]) map[string]string) map[string]string {
 	if relative != "" {
@@ -99,7 +99,7 @@ type look struct {
 	dates dateEvidence
 }
 
-func (l *look) Usual() (map[string]bool, bool) { return l.known.usual, l.known.singles > 0 }
+func (l *look) Habits() *source.Habits { return &l.known.Habits }
 
 // through visits records until enough says so, and reports whether it reached the end.
 func (l *look) through(share container.Share, visit func(*source.Record), enough func(bytes int) bool) bool {

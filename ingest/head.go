@@ -19,15 +19,12 @@ const (
 
 // head is what the first records of a file say about all of it.
 type head struct {
-	// singles counts the records that are one message or pair, and wholes the conversations.
-	singles, wholes int
-	hasRows         bool
+	source.Habits
+	hasRows bool
 	// slashDates is set if there is a date whose day and month might be either way round.
 	slashDates bool
 	// messageIDsRepeat is set if the rows' "id" is only a copy of their conversation's.
 	messageIDsRepeat bool
-	// usual holds the names in messages that have a text.
-	usual map[string]bool
 	// unneeded says of a column whether the first records all do without it.
 	unneeded map[string]bool
 	// refusal is why none of the file is read.
@@ -57,15 +54,15 @@ func (f *file) head() *head { return f.learntHead.get(f.learnHead) }
 func (f *file) unneeded() map[string]bool { return f.head().unneeded }
 
 func (f *file) learnHead() *head {
-	h := &headReader{head: head{usual: map[string]bool{}, unneeded: map[string]bool{}}, input: f.input, rowTexts: map[string]string{}, unread: map[string]int{}, seen: map[string]bool{}}
+	h := &headReader{head: head{unneeded: map[string]bool{}}, input: f.input, rowTexts: map[string]string{}, unread: map[string]int{}, seen: map[string]bool{}}
 	l := &look{file: f, known: &h.head}
 	l.through(container.Everything(), h.add, func(bytes int) bool {
 		// In shuffled rows an id repeats only after a while, so messages without one get a longer look.
-		unsure := h.wholes == 0 && !h.hasRows && (h.singles == 0 || h.loose.unsure()) || l.reader.Unmatched() != ""
+		unsure := h.Wholes == 0 && !h.hasRows && (h.Singles == 0 || h.loose.unsure()) || l.reader.Unmatched() != ""
 		return !unsure || bytes > longHeadBytes || h.rejects >= hopeless
 	})
 	if !h.hasRows {
-		h.looseRule = h.loose.rule(f.input.rules.Fields["id"], h.wholes > 0)
+		h.looseRule = h.loose.rule(f.input.rules.Fields["id"], h.Wholes > 0)
 	}
 	h.slashDates, h.hasRows = l.dates.seen, h.hasRows || h.byOwnID || h.byReplies
 	h.refusal = h.refuse(l.reader.Unmatched())
@@ -83,17 +80,16 @@ func (h *headReader) add(r *source.Record) {
 	case source.Nothing:
 		return
 	case source.Whole:
-		h.wholes++
 	case source.Row:
-		h.singles, h.hasRows = h.singles+1, true
+		h.hasRows = true
 		if len(r.Messages) > 0 && r.Messages[0].ID == r.ID {
 			h.rowTexts[r.ID] = cmp.Or(h.rowTexts[r.ID], r.Messages[0].Text)
 			h.messageIDsRepeat = h.messageIDsRepeat || h.rowTexts[r.ID] != r.Messages[0].Text
 		}
 	default:
-		h.singles++
 		h.loose.add(r)
 	}
+	h.Add(r)
 	h.addText(r)
 	h.addColumns(r)
 }
@@ -111,13 +107,6 @@ func (h *headReader) addColumns(r *source.Record) {
 }
 
 func (h *headReader) addText(r *source.Record) {
-	for _, message := range r.Texts {
-		for member := range message.Children() {
-			if len(h.usual) < 256 {
-				h.usual[member.Name.Text] = true
-			}
-		}
-	}
 	if r.Problem != nil {
 		return
 	}

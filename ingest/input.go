@@ -65,7 +65,7 @@ func (in *Input) markCompanions() {
 			exports[path.Dir(folder)] && value.In("projects textdocs", path.Base(folder))
 		if known && len(in.files) > 1 && f.Skipped == "" && f.Problem == nil {
 			head := f.head()
-			f.companion = head.wholes == 0 && (head.singles == 0 || exports[folder])
+			f.companion = head.Wholes == 0 && (head.Singles == 0 || exports[folder])
 		}
 	}
 }

@@ -39,10 +39,10 @@ func (e *looseEvidence) add(r *source.Record) {
 	if r.Kind == source.Loose {
 		e.count++
 	}
-	if len(r.Messages) == 0 || r.Source != "" {
+	if len(r.Messages)+len(r.Notes) == 0 || r.Source != "" {
 		return
 	}
-	m := r.Messages[0]
+	m := slices.Concat(r.Messages, r.Notes)[0]
 	if r.OwnID != "" {
 		e.texts[r.OwnID] = cmp.Or(e.texts[r.OwnID], m.Text)
 		e.idRepeats = e.idRepeats || e.texts[r.OwnID] != m.Text

@@ -62,7 +62,7 @@ func (f *file) share() (container.Share, sharing, bool) {
 		return all, unshared, shard.Index == 0
 	case f.head().hasRows || in.rules.GroupBy != "" || f.endsWithRows():
 		return all, byID, true
-	case f.head().wholes == 0 && (f.head().oneConversation || f.head().singles == 0):
+	case f.head().Wholes == 0 && (f.head().oneConversation || f.head().Singles == 0):
 		return all, unshared, shard.ownerOf(f.start, in.size) == int64(shard.Index)
 	default:
 		share, mine := shard.shareOf(f.start, f.Weight(), in.size)

@@ -9,7 +9,7 @@ func chatwoot() source {
 			"message_type=0|1|2|3 and private and conversation_id and content and sender_type", kind: Row,
 		id: "conversation_id|conversation.id", owner: "conversation.meta.sender.id|conversation.contact_inbox.contact_id",
 		layout: layout{id: "id", time: "created_at", speaker: "sender.name", text: "content", files: "attachments",
-			event: "message_type=2|activity or content_attributes.deleted=true", note: "private!=false",
+			event: "message_type=2|activity", deleted: "content_attributes.deleted=true", note: "private!=false",
 			user: "message_type=0|incoming", others: Assistant},
 	}}}
 }

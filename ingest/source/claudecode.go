@@ -31,18 +31,20 @@ func claudeCode() source {
 }
 
 // rewound gives the parent of each entry that the user took back: a prompt whose parent has a later
-// prompt, and all that follows from it. Other forks are tools that ran side by side.
+// prompt, and all that follows from it. The parent of a first prompt is its session.
+// Other forks are tools that ran side by side.
 func rewound(entries iter.Seq[*Value]) map[string]string {
 	children, prompts, gone := map[string][]string{}, map[string]string{}, map[string]string{}
 	var open []string
+	linked := false
 	for entry := range entries {
-		id, parent := strings.Clone(entry.Get("uuid").Str()), strings.Clone(entry.Get("parentUuid").Str())
-		if id == "" || parent == "" {
+		id, parent := strings.Clone(entry.Get("uuid").Str()), strings.Clone(entry.Get("parentUuid|sessionId").Str())
+		if id == "" || entry.Find("parentUuid") == nil {
 			continue
 		}
-		children[parent] = append(children[parent], id)
+		children[parent], linked = append(children[parent], id), linked || entry.Get("parentUuid") != nil
 		if !holds(entry, "type!=user or isSidechain=true or isMeta=true or isCompactSummary=true or message.content.0.type=tool_result") {
-			if earlier := prompts[parent]; earlier != "" && earlier != id {
+			if earlier := prompts[parent]; earlier != "" && earlier != id && linked {
 				open, gone[earlier] = append(open, earlier), parent
 			}
 			prompts[parent] = id

@@ -20,8 +20,8 @@ type File interface {
 	Name() string
 	// DayFirst says how to read a date that starts with the numbers first and second.
 	DayFirst(first, second int) (bool, *Problem)
-	// Usual gives the names that the file's messages with text have, and whether any is a record by itself.
-	Usual() (names map[string]bool, single bool)
+	// Habits gives what the first records of the file show.
+	Habits() *Habits
 	// Index gives what build makes of all values of a file of the input, which is read for it once.
 	// The path starts at this file's folder, and is empty for this file.
 	Index(path string, build func(iter.Seq[*Value]) map[string]string) map[string]string

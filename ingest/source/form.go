@@ -37,8 +37,8 @@ type layout struct {
 	// In speaker, "first+last" joins two fields. html is read if there is no text.
 	id, time, speaker, text, html, files string
 	// These are conditions. A speaker who meets neither user nor assistant has the role others.
-	draft, event, note, user, assistant string
-	others                              Role
+	draft, deleted, event, note, user, assistant string
+	others                                       Role
 	// finish, if set, adds what no path can say.
 	finish func(c *collector, v *Value, m *Message)
 }
@@ -105,6 +105,8 @@ func (c *collector) readBy(l *layout, v *Value) {
 	switch {
 	case holds(v, l.draft):
 		c.skip(draft, v)
+	case holds(v, l.deleted):
+		c.skip(deleted, v)
 	case holds(v, l.event):
 		c.skip(event, v)
 	default:

@@ -5,7 +5,7 @@ package source
 // https://developers.freshdesk.com/api/#conversations
 func freshdesk() source {
 	reply := layout{id: "id", time: "created_at", speaker: "user_id", text: "body_text", html: "body", files: "attachments",
-		note: "private!=false", user: "incoming=true", assistant: "incoming=false"}
+		deleted: "deleted=true", note: "private!=false", user: "incoming=true", assistant: "incoming=false"}
 	exported := reply
 	exported.text, exported.html = "body", "body_html"
 	return source{"freshdesk", []form{

@@ -11,7 +11,10 @@ import (
 // readConversation reads a record that holds a whole conversation, in list or else as a transcript.
 func (c *collector) readConversation(s *fields.Set, list *Value) {
 	c.Kind, c.taken[fields.Messages] = Whole, list
-	c.identify(c.idOf(s))
+	if c.identify(c.idOf(s)); s.Deleted {
+		c.Skips[deleted] += max(1, list.Count())
+		return
+	}
 	if c.ID == "" && list.First().Is(value.Array) && list.First().First().Is(value.Object) && c.paths.Named[fields.Messages] == "" {
 		c.fail(value.Problemf(value.NoID, "%s holds lists of messages, and the record has no id; if it is one conversation, give --field messages=%[1]s", list.Name.Shown()))
 	}
@@ -163,7 +166,7 @@ func repeated(s *fields.Set) *Problem {
 func (c *collector) readWithoutChat(s *fields.Set) {
 	list, hasNotes := s.At[fields.Messages].Unpack(), c.shapeOf(s.At[fields.Notes], 0) == messageList
 	c.fail(list.Damage())
-	switch _, single := c.file.Usual(); {
+	switch single := c.file.Habits().Singles > 0; {
 	case hasNotes, list != nil && list.Blank() && !hasUnknownList(s.Of):
 		c.readConversation(s, nil)
 	case list.Is(value.Array) && list.First().Is(value.Object):

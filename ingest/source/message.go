@@ -83,7 +83,9 @@ func (c *collector) readFields(s *fields.Set) {
 	c.fail(repeated(s))
 	speaker, side := s.Who(&c.senses)
 	switch {
-	case s.Private || side == fields.IsNote:
+	case s.Deleted:
+		c.skip(deleted, s.Of)
+	case s.Private || side == fields.IsNote || strings.EqualFold(s.At[fields.Kind].Str(), "comment") && c.file.Habits().corresponds:
 		c.asNote(true, func() { c.readSaid(s, speaker, side) })
 	case s.Draft && side != fields.IsUser: // Beside a customer's words, it is something else that is a draft.
 		c.skip(draft, s.Of)
@@ -91,10 +93,12 @@ func (c *collector) readFields(s *fields.Set) {
 		c.skip(hidden, s.Of)
 	case s.Sense == fields.IsReasoning || side == fields.IsReasoning:
 		c.skip(reasoning, s.Of)
-	case s.Sense == fields.IsEvent || s.Sense == fields.MayBeEvent && (speaker == "" || side == fields.IsSystem || s.Said().Is(value.Object)):
+	case s.Sense == fields.IsEvent, s.At[fields.Text] != nil && strings.EqualFold(s.At[fields.System].Str(), "true"),
+		s.Sense == fields.MayBeEvent && (speaker == "" || side == fields.IsSystem || s.Said().Is(value.Object)):
 		c.skip(event, s.Of)
 	case s.Unclear != nil && !c.options.Private:
-		c.fail(value.Problemf("unclear privacy flag", "%s does not say whether this is an internal note; mend it, or keep notes with --include private", s.Unclear.Name.Shown()))
+		c.fail(value.Problemf("unclear privacy flag", "%s does not say whether this is an internal note; "+
+			"if it is one, mark it as with public=false, and if not, give --include private", s.Unclear.Name.Shown()))
 	default:
 		c.readSaid(s, speaker, side)
 	}
@@ -105,6 +109,10 @@ func (c *collector) readSaid(s *fields.Set, speaker string, side fields.Sense) {
 	if prompt == nil && !s.HasContent() {
 		c.withoutText(s)
 		return
+	}
+	if inside := s.At[fields.Speaker].Unpack().First(); speaker == "" && inside.Str() != "" && inside.Name.Text != "" {
+		who := s.At[fields.Speaker]
+		c.fail(value.Problemf("no speaker", "no name or role is known in %s (%s); try --field speaker=%[1]s.FIELD", who.Name.Shown(), who.Unpack().Outline()))
 	}
 	c.checkRival(s, fields.Text)
 	c.Texts, c.Spare = append(c.Texts, s.Of), c.Spare || s.Spare
@@ -153,7 +161,7 @@ func (c *collector) withoutText(s *fields.Set) {
 			continue
 		}
 		if wordBytes(member) > 0 || member.IsString() && !member.Blank() && !typed && !fields.LooksLikeID(member) {
-			if usual, _ := c.file.Usual(); !usual[member.Name.Text] {
+			if !c.file.Habits().names[member.Name.Text] {
 				c.fail(noText(s.Of))
 			}
 		}

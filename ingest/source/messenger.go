@@ -11,7 +11,7 @@ func messenger() source {
 	return source{"messenger", []form{{
 		marks: "thread_path and messages and participants", kind: Row, id: "thread_path", title: "title", messages: "messages",
 		layout: layout{time: "timestamp_ms", speaker: "sender_name", text: "content|share.link", files: "photos|videos|audio_files|files",
-			event: "is_unsent=true or call_duration",
+			deleted: "is_unsent=true", event: "call_duration",
 			finish: func(c *collector, _ *Value, m *Message) {
 				m.Speaker, m.Text, c.Title = fromBytes(m.Speaker), fromBytes(m.Text), fromBytes(c.Value.Get("title").Str())
 			}},

@@ -17,7 +17,9 @@ type Mixture struct {
 	speakers map[string]map[string]string
 	// shared holds the fields of which one value has two speakers, so that it is not a speaker's own id.
 	shared map[string]bool
-	count  int
+	// own holds the messages' own ids. A parent that is one of them is a message, not a ticket.
+	own   map[string]bool
+	count int
 }
 
 // HasSigns reports whether more messages might show a mixture.
@@ -25,14 +27,19 @@ func (x *Mixture) HasSigns() bool { return x.count > 0 }
 
 // Add takes in a message.
 func (x *Mixture) Add(message *Value) {
+	var s fields.Set
+	s.Gather(message, &fields.Paths{})
+	if x.own == nil {
+		x.speakers, x.shared, x.own = map[string]map[string]string{}, map[string]bool{}, map[string]bool{}
+	}
+	x.own[cmp.Or(s.At[fields.MessageID], s.At[fields.OwnID]).Label()] = true
+	speaker, side := s.Who(nil)
 	ids := appendIDs(nil, message, "")
-	if ids == nil {
+	if ids == nil || roleOf(side) == Tool { // A tool has the ids of the run that called it.
 		return
 	}
-	if x.count++; x.count == 1 {
-		x.speakers, x.shared = map[string]map[string]string{}, map[string]bool{}
-	}
-	speaker := speakerOf(message)
+	x.count++
+	speaker += roleOf(side).String() // A log may put the user's name on the bot's answers.
 	for _, id := range ids {
 		if x.speakers[id.path] == nil {
 			x.speakers[id.path] = map[string]string{}
@@ -41,14 +48,6 @@ func (x *Mixture) Add(message *Value) {
 		x.speakers[id.path][id.text] = cmp.Or(first, speaker)
 		x.shared[id.path] = x.shared[id.path] || seen && (first != speaker || speaker == "")
 	}
-}
-
-// speakerOf has the side too, since a log may put the user's name on the bot's answers.
-func speakerOf(message *Value) string {
-	var s fields.Set
-	s.Gather(message, &fields.Paths{})
-	speaker, side := s.Who(nil)
-	return speaker + roleOf(side).String()
 }
 
 type idField struct{ path, text string }
@@ -78,12 +77,9 @@ func appendIDs(ids []idField, holder *Value, prefix string) []idField {
 
 // Doubt gives the reason not to read the messages as one conversation, if there is one. remedy is the flag that says they are.
 func (x *Mixture) Doubt(remedy string) *Problem {
-	if !x.HasSigns() {
-		return nil
-	}
 	for _, path := range slices.Sorted(maps.Keys(x.speakers)) {
 		switch values, name := len(x.speakers[path]), value.Fold(path); {
-		case values < 2:
+		case values < 2, strings.Contains(name, "parent") && x.links(path):
 		case path == between:
 			return Mixed(path, "PATH", remedy)
 		case x.shared[path], customerField.MatchString(name),
@@ -92,6 +88,10 @@ func (x *Mixture) Doubt(remedy string) *Problem {
 		}
 	}
 	return nil
+}
+
+func (x *Mixture) links(path string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(x.speakers[path])), func(id string) bool { return x.own[id] })
 }
 
 // customerField matches the folded names that tell customers apart, whoever speaks.
@@ -105,13 +105,13 @@ func Mixed(sign, path, remedy string) *Problem {
 // checkMixture refuses a list whose messages seem to be those of several conversations. If the record
 // has an id, which may be that of an export, it takes their own ids for a conversation to show that.
 func (c *collector) checkMixture(list *Value) {
-	if c.ID == "" {
+	if c.ID == "" && slices.ContainsFunc(c.Texts, func(message *Value) bool { return appendIDs(nil, message, "") != nil }) {
 		var x Mixture
 		for _, message := range c.Texts {
 			x.Add(message)
 		}
 		c.fail(x.Doubt("--field id=" + WholeFile))
-	} else if id := list.First().Get("conversation_id|ticket_id"); id != nil && slices.ContainsFunc(c.Texts, func(message *Value) bool {
+	} else if id := list.First().Get("conversation_id|ticket_id"); c.ID != "" && id != nil && slices.ContainsFunc(c.Texts, func(message *Value) bool {
 		return cmp.Or(message.Get(id.Name.Text), id).Label() != id.Label()
 	}) {
 		c.fail(Mixed(id.Name.Text, id.Name.Text, "--field messages="+list.Name.Shown()))

@@ -61,6 +61,7 @@ const (
 	emptyRecord
 	internalNote
 	draft
+	deleted
 	reasoning
 	hidden
 	event
@@ -79,7 +80,7 @@ const (
 type Skips [Unmatched + 1]int
 
 func (s Skip) String() string {
-	return [...]string{"empty message", "empty record", "internal note", "draft", "reasoning", "hidden message", "event",
+	return [...]string{"empty message", "empty record", "internal note", "draft", "deleted message", "reasoning", "hidden message", "event",
 		"abandoned branch", "step of a subagent or trace", "second list of messages", "text beside the messages",
 		"data beside the chat", "empty conversation", "system prompt", "repeated header", "not matched by --where"}[s]
 }

@@ -17,12 +17,13 @@ func salesforce() source {
 			kind: Whole, id: "Id", owner: "ContactId", layout: layout{html: "Body"}, read: readChatTranscript},
 		{marks: "EntryType and ActorType and ConversationId", kind: Row, id: "ConversationId",
 			layout: layout{id: "Id", time: "EntryTime", speaker: "ActorName|ActorType", text: "Message",
-				event: "EntryType!=Text", note: "ActorType=Supervisor", user: "ActorType=EndUser", others: Assistant}},
+				deleted: "IsDeleted=true", event: "EntryType!=Text", note: "ActorType=Supervisor", user: "ActorType=EndUser", others: Assistant}},
 		{marks: "CommentBody and ParentId", kind: Row, id: "ParentId",
-			layout: layout{id: "Id", time: "CreatedDate", speaker: "CreatedBy.Name|CreatorName|CreatedById", text: "CommentBody", note: "IsPublished!=true"}},
+			layout: layout{id: "Id", time: "CreatedDate", speaker: "CreatedBy.Name|CreatorName|CreatedById", text: "CommentBody",
+				deleted: "IsDeleted=true", note: "IsPublished!=true"}},
 		{marks: "TextBody and ParentId and Incoming", kind: Row, id: "ParentId", title: "Subject",
 			layout: layout{id: "Id", time: "MessageDate|CreatedDate", speaker: "FromName|FromAddress", text: "TextBody", html: "HtmlBody",
-				draft: "Status=5|Draft", user: "Incoming=true", others: Assistant}},
+				draft: "Status=5|Draft", deleted: "IsDeleted=true", user: "Incoming=true", others: Assistant}},
 	}}
 }
 

@@ -30,6 +30,8 @@ func sources() []source {
 		amazonConnect(),
 		liveChat(),
 		drift(),
+		tawk(),
+		requestTracker(),
 		rasa(),
 		chatGPT(),
 		claudeAI(),

@@ -121,6 +121,7 @@ func (t *Text) addPart(part *value.Node) {
 		t.results = results + len(t.pieces) - before
 	case sense >= fields.IsImage:
 		t.Add(Placeholder([...]string{"image", "audio", "video", "file"}[sense-fields.IsImage], body))
+		t.Add(body.Get("caption|text").Str())
 	case sense == fields.IsHTML:
 		t.Add(FromHTML(s.At[fields.Text].Str()))
 	case s.At[fields.Kind].Str() == "paragraph" && s.At[fields.Text].Is(value.Array):
@@ -192,7 +193,7 @@ func (t *Text) AddFiles(list *value.Node) {
 
 // Placeholder stands for an image or a file: "[image]", "[file: invoice.pdf]". word is what it is unless it says otherwise.
 func Placeholder(word string, part *value.Node) string {
-	if inner := part.Get("file"); inner.Is(value.Object) {
+	if inner := part.Get("file|content.file"); inner.Is(value.Object) {
 		part = inner
 	}
 	if media, _, _ := strings.Cut(part.Get("mime_type|content_type|media_type").Str(), "/"); value.In("image audio video", media) {

@@ -15,7 +15,7 @@ type Set struct {
 	Sense    Sense
 	KindWord string
 	// Private marks an internal note. Spare is set if a member of unknown name may hold prose.
-	Private, Hidden, Draft, Spare bool
+	Private, Hidden, Draft, Deleted, Spare bool
 	// Unclear is a privacy flag that is neither true nor false.
 	Unclear *value.Node
 	// Rival is a field that might be the id, or the text, as well as the one that was taken.
@@ -192,9 +192,7 @@ func (s *Set) open(holder *value.Node) {
 	var inner Set
 	inner.gatherMembers(holder.Unpack(), false)
 	s.Private, s.Hidden, s.Draft = s.Private || inner.Private, s.Hidden || inner.Hidden, s.Draft || inner.Draft
-	if s.Unclear == nil {
-		s.Unclear = inner.Unclear
-	}
+	s.Deleted, s.Unclear = s.Deleted || inner.Deleted, cmp.Or(s.Unclear, inner.Unclear)
 	switch text := s.At[Text]; {
 	case Of(holder) == Metadata:
 		if id := inner.At[ID]; !id.Blank() && !s.At[ID].Blank() && rankAs(ID, id) < rankAs(ID, s.At[ID]) && id.Label() != s.At[ID].Label() {
@@ -216,9 +214,7 @@ func (s *Set) takeOver(inner *Set) {
 	if s.Sense == Senseless || s.Sense == IsEvent || s.Sense == MayBeEvent {
 		s.Sense, s.KindWord = inner.Sense, inner.KindWord
 	}
-	if s.Repeated == nil {
-		s.Repeated = inner.Repeated
-	}
+	s.Repeated = cmp.Or(s.Repeated, inner.Repeated)
 }
 
 func (s *Set) borrow(inner *Set, targets ...Field) {

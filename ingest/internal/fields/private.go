@@ -56,12 +56,21 @@ func (s *Set) noteFlag(c *value.Node) {
 		s.Hidden = s.Hidden || Truth(c) == IsTrue
 	case draft:
 		s.Draft = s.Draft || Truth(c) == IsTrue
+	case deleted:
+		// A time that is not set may be written as the year 0, 1 or 1970.
+		isTime := len(folded) >= 8 && value.AllDigits(folded[:1]) && folded[:3] != "000" && folded[:4] != "1970"
+		s.Deleted = s.Deleted || Truth(c) == IsTrue || isTime
+	case external:
+		if Truth(c) == IsFalse {
+			s.Unclear = c
+		}
 	case label:
 		// A category or a channel may well be called "Internal" or "notes".
 		s.Private = s.Private || SenseOf(folded) == IsNote && (!value.In("internal private notes", folded) || value.In("scope access mode", c.Name.Folded))
 		s.Private = s.Private || folded == "agents" && c.Name.Folded == "recipients"
 		if strings.Contains(c.Name.Folded, "stat") {
 			s.Draft, s.Hidden = s.Draft || folded == "draft", s.Hidden || folded == "hidden"
+			s.Deleted = s.Deleted || folded == "deleted"
 		}
 	case audience:
 		// Jira restricts a comment with an object that names a role or a group.

@@ -47,10 +47,10 @@ func describePerson(person, role *value.Node) (_, who *value.Node) {
 	switch who = person.Get("name|display_name|full_name|username|nickname|first_name|login"); {
 	case role.Str() == "tool":
 		return role, nil
-	case who == nil && person.Get("user").Is(value.Object):
-		return describePerson(person.Get("user"), role)
+	case who == nil && person.Get("user|application").Is(value.Object):
+		return describePerson(person.Get("user|application"), role)
 	case who == nil && role.Blank():
-		who = person.Get("id|email|oid")
+		who = person.Get("id|user_id|account_id|uuid|email|address|handle|phone|oid")
 	}
 	return role, who
 }

@@ -35,10 +35,12 @@ const (
 	Metadata // an object that may hold the conversation's id, a time or a privacy flag
 	private  // true for an internal note
 	public   // false for an internal note
+	external // false for an internal note, or only for a speaker who is staff
 	audience // a word that says who may see the message
 	label    // a word that may say anything, and now and then "internal note" or "draft"
 	hidden   // true for what the user never saw
 	draft    // true for what was never sent
+	deleted  // true, or a time, for what was taken back
 )
 
 // An id is a word for a conversation and then a word for an id, as in "Ticket No.". The loose
@@ -62,14 +64,14 @@ func namesOf() map[Field]string {
 			"participanttype actortype fromtype fromrole usertype",
 		Speaker: "speaker sender from author speakername sendername authorname fromname participant participantname " +
 			"actor commenter poster initiator who party sentby createdby postedby writtenby by fromuser speakerlabel absender remitente expéditeur",
-		Person: "name username displayname nickname nick user person character speakerid senderid authorid fromid " +
-			"creator senderfullname participantid actorid userid updaterid senderemail authoremail fromemail",
+		Person: "name username displayname nickname nick user person character senderfullname speakerid senderid authorid fromid " +
+			"creator participantid actorid userid updaterid senderemail authoremail fromemail",
 		Text: "content text bodytext textbody body message parts utterance value msg plainbody bodyplain plaintext " +
 			"comment txt sentence said htmlbody bodyhtml contenthtml html refusal nachricht mensaje texto texte",
 		Time: "timestamp createdat sentat createtime createdtime creationtime senttime sendtime datetime time ts " +
 			"created sent createdon senton postedat createddate createddatetime creationdate datecreated datesent sentdate " +
 			"timesent timecreated createdtimestamp senttimestamp commentedtime originserverts occurredat receivedat received insertedat loggedat dateunixtime dateandtime " +
-			"unixtime epoch absolutetime startedat starttime when at zeit uhrzeit zeitstempel",
+			"unixtime epoch absolutetime originalarrivaltime startedat starttime when at zeit uhrzeit zeitstempel",
 		Date: "date datum fecha",
 		ReplyTo: "inreplyto inreplytoid inreplytomessageid inreplytostatusid inreplytotweetid inresponseto inresponsetoid " +
 			"inresponsetotweetid replyto replytoid replytomessageid parentid parentmessageid parentuuid",
@@ -94,16 +96,19 @@ func namesOf() map[Field]string {
 			"clientvisible visibletoclient visibletorequester visibletoenduser customerfacing iscustomerfacing showtocustomer",
 		audience: "visibility audience privacy visibleto visibilitytype privacylevel commentvisibility notevisibility " +
 			"publicprivate privatepublic publicorprivate publicinternal internalpublic internalexternal externalinternal",
-		label:  "category status state mode label tag scope access via element action channel recipients",
-		hidden: "hidden ishidden isvisuallyhiddenfromconversation thought isthought",
-		draft:  "draft isdraft",
+		label:    "category status state mode label tag scope access via element action channel recipients",
+		hidden:   "hidden ishidden isvisuallyhiddenfromconversation thought isthought",
+		draft:    "draft isdraft",
+		external: "external isexternal externalcomment isexternalcomment isexternalmessage",
+		deleted: "deleted isdeleted softdeleted issoftdeleted deletedat deletedon deletedtime deleteddate deleteddatetime datedeleted " +
+			"isremoved isunsent isretracted isrevoked",
 	}
 }
 
 // Words around a name that do not change its meaning, as in "Message Text" or "created_at_utc".
 const (
 	prefixWords = "message msg chat comment conversation ticket turn utterance event part entry post row " +
-		"raw original full clean cleaned metadata meta data fields properties attributes payload"
+		"raw original full clean cleaned metadata meta data fields properties attributes payload sys"
 	suffixWords = "utc gmt local iso ms us ns millis micros nanos sec secs seconds unix epoch json str string raw " +
 		"list array text content value flag clean cleaned redacted"
 )

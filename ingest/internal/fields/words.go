@@ -46,9 +46,9 @@ var senses = sync.OnceValue(func() map[string]Sense {
 		IsNote: "note notes internal private internalnote internalnotes privatenote privatenotes agentnote staffnote worknote worknotes " +
 			"internalcomment privatecomment internalmessage internalreply privatereply privateprompt whisper noteandreopen noteandunsnooze noteandassign " +
 			"noteandclose conversationsummary conversationnote ticketnote casenote teamnote adminnote operatornote " +
-			"noteinternal noteprivate commentinternal commentprivate emailinternal internalemail operatorcommand",
+			"noteinternal noteprivate commentinternal commentprivate emailinternal internalemail operatorcommand commentemailrecord",
 		IsEvent: "typing lineitem statuschange fieldchange systemevent channeljoin channelleave readreceipt tokenbudget stepstart " +
-			"systemeventmessage conversationupdate mroommember",
+			"systemeventmessage conversationupdate emailrecord mroommember mroomcreate mroomname mroomtopic mroompowerlevels mroomredaction mreaction",
 		MayBeEvent:  "event activity summary progress change join leave",
 		IsReasoning: "reasoning thinking redactedthinking thoughts reasoningrecap reasoningcontent",
 		IsHidden:    "usereditablecontext modeleditablecontext",
