@@ -1,8 +1,11 @@
 package container
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"slices"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
@@ -10,13 +13,13 @@ import (
 	"dogear/ingest/internal/value"
 )
 
-// parquetRows is a run of rows, as the values of each column that is read.
+// parquetRows is a run of rows, with the values of the columns that are read.
 type parquetRows struct {
-	root    *column
-	columns [][]parquet.Value
+	root   *column
+	leaves []*column
+	rows   []parquet.Row
 	// first counts the rows of the file before these.
 	first int64
-	count int
 }
 
 // readParquet emits the pass's share of the rows. It reads page by page, so a row group may be any size.
@@ -115,21 +118,21 @@ func (r *parquetReader) readGroups() {
 
 // readGroup emits the rows from from to to of a row group that starts at row first. Damage costs the rest of the group.
 func (r *parquetReader) readGroup(group int, first, from, to int64) bool {
-	var cursors []*columnCursor
-	err := catchPanic(func() (err error) {
-		cursors, err = r.openColumns(group, from-first)
-		return err
+	var rows parquet.Rows // It holds only memory, so it is not closed.
+	err := catchPanic(func() error {
+		if slices.ContainsFunc(r.leaves, func(leaf *column) bool { return leaf.Compression().CompressionCodec() == format.Lz4 }) {
+			return errors.New("it uses Hadoop's old LZ4, which is not supported; write it again with zstd or snappy")
+		}
+		rows = parquet.NewRowGroupRowReader(someColumns{r.file.RowGroups()[group], r.leaves})
+		return rows.SeekToRow(from - first)
 	})
 	for err == nil && from < to {
-		rows, size := &parquetRows{root: r.root, first: from}, 0
-		if err = catchPanic(func() (err error) {
-			size, err = rows.fill(cursors, to-from, r.partBytes)
-			return err
-		}); err != nil {
+		part := Part{rows: &parquetRows{root: r.root, leaves: r.leaves, first: from}, Unread: r.unread}
+		if err = catchPanic(func() error { return part.fill(rows, to-from, r.partBytes) }); err != nil {
 			break
 		}
-		from += int64(rows.count)
-		if !r.emit(Part{rows: rows, Unread: r.unread, Size: size, Reached: Scale(min(from, r.rows), r.pass.file.Size, r.rows)}) {
+		from += int64(part.Count())
+		if part.Reached = Scale(min(from, r.rows), r.pass.file.Size, r.rows); !r.emit(part) {
 			return false
 		}
 	}
@@ -141,40 +144,36 @@ func (r *parquetReader) readGroup(group int, first, from, to int64) bool {
 	return r.emit(Part{Problem: problem})
 }
 
-func (r *parquetReader) openColumns(group int, skip int64) ([]*columnCursor, error) {
-	chunks := r.file.RowGroups()[group].ColumnChunks()
-	var cursors []*columnCursor
-	for _, leaf := range r.leaves {
-		if r.file.Metadata().RowGroups[group].Columns[leaf.Index()].MetaData.Codec == format.Lz4 {
-			return nil, errors.New("it uses Hadoop's old LZ4, which is not supported; write it again with zstd or snappy")
-		}
-		cursor := &columnCursor{pages: chunks[leaf.Index()].Pages()}
-		if err := cursor.skip(skip); err != nil {
-			return nil, err
-		}
-		cursors = append(cursors, cursor)
-	}
-	return cursors, nil
+// someColumns is a row group with only the columns that are read.
+type someColumns struct {
+	parquet.RowGroup
+	leaves []*column
 }
 
-// fill takes up to most rows, stopping once they hold about partBytes, and gives their size.
-func (rows *parquetRows) fill(cursors []*columnCursor, most int64, partBytes int) (size int, err error) {
-	rows.columns = make([][]parquet.Value, len(cursors))
-	for i, cursor := range cursors {
-		rows.columns[i] = make([]parquet.Value, 0, cursor.lastTaken*9/8)
+func (g someColumns) ColumnChunks() (chunks []parquet.ColumnChunk) {
+	for _, leaf := range g.leaves {
+		chunks = append(chunks, g.RowGroup.ColumnChunks()[leaf.Index()])
 	}
-	for ; int64(rows.count) < most && size < partBytes; rows.count++ {
-		for i, cursor := range cursors {
-			bytes, err := cursor.takeRow(&rows.columns[i])
-			if err != nil {
-				return 0, err
-			}
-			size += bytes
+	return chunks
+}
+
+// fill takes up to most rows, stopping once they hold about partBytes.
+func (p *Part) fill(from parquet.Rows, most int64, partBytes int) error {
+	const valueCost = 8
+	for next := make([]parquet.Row, 1); int64(p.Count()) < most && p.Size < partBytes; {
+		if n, err := from.ReadRows(next); n == 0 {
+			return cmp.Or(err, io.ErrUnexpectedEOF)
 		}
-		size++
+		size := valueCost * len(next[0])
+		for _, v := range next[0] {
+			if v.Kind() == parquet.ByteArray {
+				size += len(v.ByteArray())
+			}
+		}
+		if size > value.MaxBytes || len(next[0]) > value.MaxValues {
+			return errors.New(OverLimit().Detail)
+		}
+		p.rows.rows, p.Size = append(p.rows.rows, slices.Clone(next[0])), p.Size+size
 	}
-	for i, cursor := range cursors {
-		cursor.lastTaken = len(rows.columns[i])
-	}
-	return size, nil
+	return nil
 }

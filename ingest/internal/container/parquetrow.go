@@ -3,7 +3,6 @@ package container
 import (
 	"math"
 	"math/big"
-	"slices"
 	"strconv"
 	"time"
 
@@ -25,8 +24,15 @@ type assembler struct {
 }
 
 func (rows *parquetRows) assemble(b *value.Builder, yield func(Item) bool) {
-	a := assembler{Builder: b, columns: slices.Clone(rows.columns)}
-	for i := range rows.count {
+	a := assembler{Builder: b, columns: make([][]parquet.Value, len(rows.leaves))}
+	for i, row := range rows.rows {
+		for at, leaf := range rows.leaves {
+			n := 0
+			for n < len(row) && row[n].Column() == leaf.Index() {
+				n++
+			}
+			a.columns[at], row = row[:n], row[n:]
+		}
 		b.Reset()
 		item := Item{Line: rows.first + int64(i) + 1, Value: a.value(rows.root, b.Name(""))}
 		if a.short {

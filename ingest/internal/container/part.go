@@ -73,7 +73,7 @@ type Part struct {
 // Count gives about how many items the part holds.
 func (p *Part) Count() int {
 	if p.rows != nil {
-		return p.rows.count
+		return len(p.rows.rows)
 	}
 	return len(p.pieces)
 }
