@@ -54,20 +54,14 @@ func (c Chunk) Parse() Batch {
 		p.readPart(&c.parts[i])
 	}
 	p.finishLoose()
-	for reason, n := range p.skips {
-		p.batch.skip(source.Skip(reason).String(), n)
+	for _, reason := range p.skips {
+		p.batch.Skipped[string(reason)]++
 	}
 	// Holding the records must not hold a chunk that is mostly other data, such as images.
 	if p.textBytes < c.size/8 {
 		copyStrings(p.batch.Records)
 	}
 	return p.batch
-}
-
-func (b *Batch) skip(reason string, n int) {
-	if n > 0 {
-		b.Skipped[reason] += n
-	}
 }
 
 func copyStrings(records []Record) {
@@ -87,7 +81,7 @@ type parser struct {
 	scanner
 	*part
 	batch     Batch
-	skips     source.Skips
+	skips     []source.Skip
 	textBytes int
 	sampled   bool
 	// described is set once the part has shown its shape, and suspect once it has given cause to ask whether its file is refused.
@@ -115,7 +109,7 @@ func (p *parser) readPart(next *part) {
 		p.reject("", problem.Line, problem)
 	}
 	if next.Skipped != "" && p.owns("") {
-		p.batch.skip(next.Skipped, 1)
+		p.batch.Skipped[next.Skipped]++
 		p.batch.SkippedFiles = append(p.batch.SkippedFiles, p.file.Path)
 	}
 }
@@ -166,8 +160,7 @@ func (p *parser) addLoose(r *source.Record, found facts) {
 	}
 	l.Kind, l.ID, l.Title, p.looseList = source.Whole, cmp.Or(l.ID, r.ID), cmp.Or(l.Title, r.Title), p.item.List
 	l.Messages, l.Notes = append(l.Messages, r.Messages...), append(l.Notes, r.Notes...)
-	l.HasSystem = l.HasSystem || r.HasSystem
-	addSkips(&l.Skips, &r.Skips)
+	l.Skips, l.HasSystem = append(l.Skips, r.Skips...), l.HasSystem || r.HasSystem
 	for i, values := range p.looseFacts {
 		if values != nil {
 			found[i] = values
@@ -192,12 +185,6 @@ func (p *parser) finishLoose() {
 	}
 }
 
-func addSkips(total, more *source.Skips) {
-	for reason, n := range more {
-		total[reason] += n
-	}
-}
-
 // keep counts a record, and adds it to the batch unless it has nothing to say.
 func (p *parser) keep(r *source.Record, found facts, line int64) {
 	p.file.settleSystem(r)
@@ -212,9 +199,9 @@ func (p *parser) keep(r *source.Record, found facts, line int64) {
 	}
 	switch {
 	case len(r.Messages)+len(r.Notes) > 0 && !p.file.input.apply(found, &record):
-		record, r.Skips = Record{ID: record.ID, Row: true, Notes: record.Notes, Place: record.Place}, source.Skips{source.Unmatched: 1}
+		record, r.Skips = Record{ID: record.ID, Row: true, Notes: record.Notes, Place: record.Place}, []source.Skip{source.Unmatched}
 	case len(r.Messages) == 0 && r.Kind == source.Whole:
-		r.Skips[source.EmptyConversation]++
+		r.Count(source.EmptyConversation, 1)
 	}
 	mine := p.owns(record.ID)
 	if len(record.Turns)+len(record.Notes) > 0 && (mine || p.file.input.rules.GroupBy != "") {
@@ -222,7 +209,7 @@ func (p *parser) keep(r *source.Record, found facts, line int64) {
 	}
 	if mine {
 		p.batch.Read++
-		addSkips(&p.skips, &r.Skips)
+		p.skips = append(p.skips, r.Skips...)
 	}
 }
 

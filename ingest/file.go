@@ -81,7 +81,7 @@ func (s *scanner) scan(part *container.Part) {
 		case s.item.Problem != nil:
 			s.emit(&source.Record{Problem: s.item.Problem})
 		case s.item.Value == nil:
-			s.emit(&source.Record{Skips: source.Skips{source.RepeatedHeader: 1}})
+			s.emit(&source.Record{Skips: []source.Skip{source.RepeatedHeader}})
 		case s.item.Among == container.AmongRecords:
 			s.reader.Read(s.item.Value)
 		default:

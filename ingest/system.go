@@ -53,7 +53,7 @@ func (f *file) settleSystem(r *source.Record) {
 	}
 	if before := len(r.Messages); !answers && !f.input.rules.System {
 		r.Messages = slices.DeleteFunc(r.Messages, isSystem)
-		r.Skips[source.SystemPrompt] += before - len(r.Messages)
+		r.Count(source.SystemPrompt, before-len(r.Messages))
 	}
 	for i, m := range r.Messages {
 		if isSystem(m) && answers {

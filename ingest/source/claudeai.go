@@ -27,7 +27,7 @@ func readClaudeAI(c *collector, v *Value) {
 	}
 	if linked {
 		messages = currentBranch(tree, leaf, "parent_message_uuid")
-		c.Skips[branch] += len(tree)
+		c.Count(branch, len(tree))
 	}
 	for _, m := range messages {
 		sender, text := c.take(fields.Speaker, m.Get("sender")).Str(), c.newText()

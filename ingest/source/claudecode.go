@@ -16,13 +16,13 @@ func claudeCode() source {
 		read: func(c *collector, entry *Value) {
 			switch {
 			case holds(entry, "type!=user|assistant or isCompactSummary=true"):
-				c.Skips[event]++
+				c.Count(event, 1)
 			case holds(entry, "isSidechain=true"):
-				c.Skips[subagent]++
+				c.Count(subagent, 1)
 			case holds(entry, "isMeta=true"):
-				c.Skips[hidden]++
+				c.Count(hidden, 1)
 			case c.file.Index("", rewound)[entry.Get("uuid").Str()] != "":
-				c.Skips[branch]++
+				c.Count(branch, 1)
 			default:
 				c.readStamped(entry.Get("message"), entry.Get("uuid"), entry.Get("timestamp"))
 			}

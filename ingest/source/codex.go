@@ -13,9 +13,9 @@ func codex() source {
 				c.identify(item.Get("id"))
 				fallthrough
 			case holds(line, "type!=response_item or payload.type=ghost_snapshot|compaction"):
-				c.Skips[event]++
+				c.Count(event, 1)
 			case holds(item, context):
-				c.Skips[hidden]++
+				c.Count(hidden, 1)
 			default:
 				c.readStamped(item, item.Get("id"), line.Get("timestamp"))
 			}

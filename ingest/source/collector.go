@@ -44,7 +44,7 @@ func (c *collector) fail(problem *Problem) {
 
 func (c *collector) skip(reason Skip, v *Value) {
 	v.Use()
-	c.Skips[reason]++
+	c.Count(reason, 1)
 }
 
 // take marks v as read for a field, and gives it back.
@@ -58,7 +58,7 @@ func (c *collector) take(f fields.Field, v *Value) *Value {
 // add keeps a message unless it is empty.
 func (c *collector) add(m Message) {
 	if strings.TrimLeftFunc(m.Text, unicode.IsSpace) == "" {
-		c.Skips[emptyMessage]++
+		c.Count(emptyMessage, 1)
 	} else {
 		c.Messages, c.HasSystem = append(c.Messages, m), c.HasSystem || m.Role == System
 	}
@@ -70,9 +70,9 @@ func (c *collector) newText() content.Text {
 
 // addText adds a message whose text was built from parts, and counts the parts left out.
 func (c *collector) addText(m Message, text *content.Text) {
-	c.Skips[internalNote] += text.Notes
-	c.Skips[reasoning] += text.Reasoning
-	c.Skips[hidden] += text.Hidden
+	c.Count(internalNote, text.Notes)
+	c.Count(reasoning, text.Reasoning)
+	c.Count(hidden, text.Hidden)
 	if text.Invalid != nil {
 		c.fail(value.Problemf(value.InvalidText, "%s is not UTF-8, as Parquet requires of text; --encoding does not apply", text.Invalid.Name.Shown()))
 	}
@@ -105,12 +105,13 @@ func (c *collector) asNote(isNote bool, read func()) {
 		read()
 		return
 	}
-	kept, skips, problem := len(c.Messages), c.Skips, c.Problem
+	kept, skipped, problem := len(c.Messages), len(c.Skips), c.Problem
 	c.inNote = true
 	read()
-	skips[internalNote] += max(1, len(c.Messages)-kept)
-	c.Notes = append(c.Notes, c.Messages[kept:]...)
-	c.Messages, c.Skips, c.Problem, c.inNote = c.Messages[:kept], skips, problem, false
+	notes := c.Messages[kept:]
+	c.Messages, c.Skips, c.Problem, c.inNote = c.Messages[:kept], c.Skips[:skipped], problem, false
+	c.Notes = append(c.Notes, notes...)
+	c.Count(internalNote, max(1, len(notes)))
 }
 
 // each reads the elements of a list, and reverses their messages if the times run backwards.

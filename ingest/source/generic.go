@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"dogear/ingest/internal/fields"
@@ -12,7 +13,7 @@ import (
 func (c *collector) readConversation(s *fields.Set, list *Value) {
 	c.Kind, c.taken[fields.Messages] = Whole, list
 	if c.identify(c.idOf(s)); s.Deleted {
-		c.Skips[deleted] += max(1, list.Count())
+		c.Count(deleted, max(1, list.Count()))
 		return
 	}
 	if c.ID == "" && list.First().Is(value.Array) && list.First().First().Is(value.Object) && c.paths.Named[fields.Messages] == "" {
@@ -28,7 +29,7 @@ func (c *collector) readConversation(s *fields.Set, list *Value) {
 	if c.Source == "" && c.paths.Named[fields.Messages] == "" && c.options.Fields["id"] == "" {
 		c.checkMixture(list)
 	}
-	if len(c.Texts)+len(c.Messages) == 0 && list.First().IsContainer() && c.Skips[emptyMessage] > 0 {
+	if len(c.Texts)+len(c.Messages) == 0 && list.First().IsContainer() && slices.Contains(c.Skips, emptyMessage) {
 		c.fail(noText(list.First()))
 	}
 	// A logged request has the model's reply beside its messages.
@@ -60,7 +61,7 @@ func (c *collector) readOpening(s *fields.Set, list *Value) {
 		return
 	}
 	if !isPost(s) && !isPieceOfTicket(list) {
-		c.Skips[otherText]++
+		c.Count(otherText, 1)
 		return
 	}
 	opening, later := *s, c.Messages
@@ -135,13 +136,13 @@ func (c *collector) finishGeneric(s *fields.Set) {
 		switch {
 		case found == noChat || isPartlyUsed(member):
 		case found < messageList && !c.repeats(member.Unpack().Get("text|content|body|message").Str()):
-			c.Skips[otherText]++
+			c.Count(otherText, 1)
 		case found >= messageList && c.Kind != Whole && !fields.IsAside(member) && c.paths.Named[fields.Text] == "":
 			c.fail(leftOut(member))
 		case found >= messageList && c.paths.Named[fields.Messages] == "" && isPieceOfTicket(member) && isPieceOfTicket(s.At[fields.Messages]):
 			c.fail(twoLists(member, s.At[fields.Messages]))
 		case found >= messageList:
-			c.Skips[otherList]++
+			c.Count(otherList, 1)
 		}
 	}
 }
@@ -174,7 +175,7 @@ func (c *collector) readWithoutChat(s *fields.Set) {
 	case s.At[fields.Prose] != nil:
 		c.fail(noText(s.Of))
 	case s.Sense == fields.IsEvent || s.Sense == fields.MayBeEvent && !s.HasSpeaker():
-		c.Skips[event]++
+		c.Count(event, 1)
 	case single && s.HasContent():
 		c.readSingle(s, oneMessage)
 	case single && (s.HasSpeaker() || s.At[fields.Kind] != nil):

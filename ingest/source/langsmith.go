@@ -9,7 +9,7 @@ func langSmith() source {
 		id: "extra.metadata.session_id|extra.metadata.conversation_id|extra.metadata.thread_id|metadata.thread_id|trace_id|id",
 		read: func(c *collector, run *Value) {
 			if run.Get("parent_run_id") != nil {
-				c.Skips[subagent]++
+				c.Count(subagent, 1)
 				return
 			}
 			c.readTrace(run.Get("inputs"), run.Get("outputs"), run.Get("id"), run.Get("start_time"))

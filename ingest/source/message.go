@@ -60,7 +60,7 @@ func startsWithSpeakers(list *Value) bool {
 func (c *collector) readMessage(v *Value) {
 	switch v = v.Unpack(); {
 	case v.Blank():
-		c.Skips[emptyMessage]++
+		c.Count(emptyMessage, 1)
 	case !v.IsContainer():
 		c.addParts(Message{}, v)
 	case v.Kind == value.Array && v.First().IsContainer():
@@ -153,7 +153,7 @@ func (c *collector) readContent(s *fields.Set, m Message) {
 func (c *collector) withoutText(s *fields.Set) {
 	typed := s.At[fields.Kind] != nil
 	if typed && !s.HasSpeaker() {
-		c.Skips[event]++
+		c.Count(event, 1)
 		return
 	}
 	for member := range s.Of.Children() {
@@ -167,7 +167,7 @@ func (c *collector) withoutText(s *fields.Set) {
 		}
 	}
 	if s.At[fields.Messages] == nil {
-		c.Skips[emptyMessage]++
+		c.Count(emptyMessage, 1)
 	}
 }
 

@@ -56,7 +56,7 @@ func (r *Reader) ReadMember(member *Value, keyed bool) {
 	case !fields.IsAside(member) && r.c.shapeOf(member, 0) >= messageList:
 		r.readValue(member, scope{depth: 1})
 	default:
-		r.record(member, scope{}, func() { r.c.Skips[otherData]++ })
+		r.record(member, scope{}, func() { r.c.Count(otherData, 1) })
 	}
 }
 
@@ -69,7 +69,7 @@ func (r *Reader) readKeyed(member *Value, in scope) {
 // record emits the one record that read fills.
 func (r *Reader) record(v *Value, in scope, read func()) {
 	c := &r.c
-	c.Record = Record{Value: v, outer: in.outer, Listed: in.depth > 0, Messages: c.Messages[:0], Notes: c.Notes[:0], Texts: c.Texts[:0]}
+	c.Record = Record{Value: v, outer: in.outer, Listed: in.depth > 0, Messages: c.Messages[:0], Notes: c.Notes[:0], Texts: c.Texts[:0], Skips: c.Skips[:0]}
 	if read(); c.ID == "" && (c.Kind == Whole || c.Kind == Exchange) {
 		c.ID = in.id
 	}
@@ -94,7 +94,7 @@ func (r *Reader) readValue(v *Value, in scope) {
 		case found == messageList:
 			r.c.readConversation(&fields.Set{}, v)
 		case v.Blank() && !v.IsString():
-			r.c.Skips[emptyRecord]++
+			r.c.Count(emptyRecord, 1)
 		case v.IsContainer():
 			r.c.fail(unknown(v))
 		default:
@@ -179,7 +179,7 @@ func (c *collector) readNamed(f *form, v *Value) {
 	}
 	before := len(c.Messages)
 	c.Messages = slices.DeleteFunc(c.Messages, func(m Message) bool { return m.Role == System && !c.options.System })
-	c.Skips[SystemPrompt] += before - len(c.Messages)
+	c.Count(SystemPrompt, before-len(c.Messages))
 	c.Title, c.Spare = strings.TrimSpace(c.Title), false
 }
 

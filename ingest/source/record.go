@@ -53,37 +53,28 @@ const (
 )
 
 // Skip is a reason for leaving something out on purpose.
-type Skip uint8
+type Skip string
 
-// The reasons. Those from EmptyConversation on are for the caller to count.
+// The reasons. The exported ones are for the caller to count.
 const (
-	emptyMessage Skip = iota
-	emptyRecord
-	internalNote
-	draft
-	deleted
-	reasoning
-	hidden
-	event
-	branch
-	subagent
-	otherList
-	otherText
-	otherData
-	EmptyConversation
-	SystemPrompt
-	RepeatedHeader
-	Unmatched
+	emptyMessage      Skip = "empty message"
+	emptyRecord       Skip = "empty record"
+	internalNote      Skip = "internal note"
+	draft             Skip = "draft"
+	deleted           Skip = "deleted message"
+	reasoning         Skip = "reasoning"
+	hidden            Skip = "hidden message"
+	event             Skip = "event"
+	branch            Skip = "abandoned branch"
+	subagent          Skip = "step of a subagent or trace"
+	otherList         Skip = "second list of messages"
+	otherText         Skip = "text beside the messages"
+	otherData         Skip = "data beside the chat"
+	EmptyConversation Skip = "empty conversation"
+	SystemPrompt      Skip = "system prompt"
+	RepeatedHeader    Skip = "repeated header"
+	Unmatched         Skip = "not matched by --where"
 )
-
-// Skips counts by reason.
-type Skips [Unmatched + 1]int
-
-func (s Skip) String() string {
-	return [...]string{"empty message", "empty record", "internal note", "draft", "deleted message", "reasoning", "hidden message", "event",
-		"abandoned branch", "step of a subagent or trace", "second list of messages", "text beside the messages",
-		"data beside the chat", "empty conversation", "system prompt", "repeated header", "not matched by --where"}[s]
-}
 
 // Record is what a value says about a conversation. A Reader reuses it, and its slices, for the next.
 type Record struct {
@@ -94,7 +85,8 @@ type Record struct {
 	ID, Title string
 	// Notes are the internal notes that were skipped, as they would stand if they were public.
 	Messages, Notes []Message
-	Skips           Skips
+	// Skips has a reason for each thing that was left out.
+	Skips []Skip
 	// Value is the record, and Texts are the values of its messages that have a field for text.
 	Value *Value
 	Texts []*Value
@@ -113,6 +105,13 @@ type Record struct {
 	owner string
 	// taken holds the first value that was read for each of Roles.
 	taken [fields.Title + 1]*Value
+}
+
+// Count notes that n things were left out.
+func (r *Record) Count(reason Skip, n int) {
+	for range n {
+		r.Skips = append(r.Skips, reason)
+	}
 }
 
 // FieldNames gives the name of the field that was read for each of Roles.

@@ -53,7 +53,7 @@ func readChatTranscript(c *collector, v *Value) {
 			c.add(m)
 		}
 		if from = at[1]; at[2] >= 0 {
-			c.Skips[event]++
+			c.Count(event, 1)
 			if agent := chatAgent.FindStringSubmatch(content.FromHTML(body[at[2]:at[3]])); agent != nil {
 				agents[agent[1]] = true
 			}

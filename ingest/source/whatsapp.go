@@ -37,7 +37,7 @@ func readWhatsApp(c *collector, v *Value) {
 	text, marked := strings.CutPrefix(strings.TrimRight(text, "\r\n "), leftToRight)
 	// Media have the mark before the time as well, and a location or a poll has a colon.
 	if !said || strings.ContainsAny(speaker, "\n\"“") || marked && !strings.HasPrefix(message.Text, leftToRight) && !strings.Contains(text, ":") {
-		c.Skips[event]++
+		c.Count(event, 1)
 		return
 	}
 	c.Texts = append(c.Texts, v)
