@@ -1,12 +1,10 @@
 package source
 
 // chatGPT reads the conversations.json of a data export. OpenAI publishes no schema for it.
-func chatGPT() source {
-	return source{"chatgpt", []form{{
-		marks: "mapping and current_node or mapping and create_time and title", kind: Whole, id: "conversation_id|id", title: "title",
-		messages: "mapping", read: readChatGPT,
-	}}}
-}
+var chatGPT = source{"chatgpt", []form{{
+	marks: "mapping and current_node or mapping and create_time and title", kind: Whole, id: "conversation_id|id", title: "title",
+	messages: "mapping", read: readChatGPT,
+}}}
 
 // readChatGPT reads the branch that the user last saw. Edits and regenerated answers are other branches.
 func readChatGPT(c *collector, v *Value) {

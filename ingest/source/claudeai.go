@@ -6,12 +6,10 @@ import (
 )
 
 // claudeAI reads the conversations.json of a data export. Anthropic publishes no schema for it.
-func claudeAI() source {
-	return source{"claude", []form{{
-		marks: "chat_messages.0.sender=human|assistant and uuid", kind: Whole, id: "uuid", title: "name", owner: "account.uuid",
-		messages: "chat_messages", read: readClaudeAI,
-	}}}
-}
+var claudeAI = source{"claude", []form{{
+	marks: "chat_messages.0.sender=human|assistant and uuid", kind: Whole, id: "uuid", title: "name", owner: "account.uuid",
+	messages: "chat_messages", read: readClaudeAI,
+}}}
 
 // readClaudeAI reads the current branch, where messages name their parents. Without a named leaf it is the last message's.
 func readClaudeAI(c *collector, v *Value) {

@@ -1,20 +1,17 @@
 package source
 
-import (
-	"dogear/ingest/internal/content"
-)
+import "dogear/ingest/internal/content"
 
 // discord reads DiscordChatExporter's JSON, and the messages of Discord's API. An export may cover
 // any range of dates, so it is a piece of its channel. The types from 1 to 18 are notices.
 // https://github.com/Tyrrrz/DiscordChatExporter/blob/master/DiscordChatExporter.Core/Exporting/JsonMessageWriter.cs
-func discord() source {
-	message := layout{id: "id", time: "timestamp", speaker: "author.name|author.username", text: "content", files: "attachments",
-		event: "type!=Default|Reply|ChatInputCommand|ContextMenuCommand|0|19|20|21|23", assistant: "author.isBot|author.bot=true", finish: finishDiscord}
-	return source{"discord", []form{
-		{marks: "guild.id and channel.id and messages", kind: Row, id: "channel.id", title: "channel.name", messages: "messages", layout: message},
-		{marks: "mention_everyone and channel_id and author.username", kind: Row, id: "channel_id", layout: message},
-	}}
-}
+var discord = source{"discord", []form{
+	{marks: "guild.id and channel.id and messages", kind: Row, id: "channel.id", title: "channel.name", messages: "messages", layout: discordMessage},
+	{marks: "mention_everyone and channel_id and author.username", kind: Row, id: "channel_id", layout: discordMessage},
+}}
+
+var discordMessage = layout{id: "id", time: "timestamp", speaker: "author.name|author.username", text: "content", files: "attachments",
+	event: "type!=Default|Reply|ChatInputCommand|ContextMenuCommand|0|19|20|21|23", assistant: "author.isBot|author.bot=true", finish: finishDiscord}
 
 // finishDiscord adds a bot's embeds, in which it speaks. A person's are previews of links.
 func finishDiscord(_ *collector, v *Value, m *Message) {

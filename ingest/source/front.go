@@ -7,17 +7,15 @@ import (
 
 // front reads messages, and comments, which only teammates see. Both name their conversation by a link.
 // https://github.com/frontapp/front-api-specs
-func front() source {
-	const link, author = "_links.related.conversation", "author.first_name+author.last_name|author.username"
-	id := link + "|conversation_id"
-	return source{"front", []form{
-		{marks: "is_inbound and blurb or is_inbound and draft_mode or is_inbound and recipients and id=msg_*", kind: Row, id: id, title: "subject",
-			layout: layout{id: "id", time: "created_at", speaker: author, text: "text", html: "body", files: "attachments",
-				draft: "draft_mode!= or is_draft=true", user: "is_inbound=true", others: Assistant, finish: finishFront}},
-		{marks: "posted_at and id=com_*", kind: Row, id: id,
-			layout: layout{id: "id", time: "posted_at", speaker: author, text: "body", files: "attachments", note: "id", others: Assistant, finish: finishFront}},
-	}}
-}
+var front = source{"front", []form{
+	{marks: "is_inbound and blurb or is_inbound and draft_mode or is_inbound and recipients and id=msg_*", kind: Row, id: frontLink, title: "subject",
+		layout: layout{id: "id", time: "created_at", speaker: frontAuthor, text: "text", html: "body", files: "attachments",
+			draft: "draft_mode!= or is_draft=true", user: "is_inbound=true", others: Assistant, finish: finishFront}},
+	{marks: "posted_at and id=com_*", kind: Row, id: frontLink,
+		layout: layout{id: "id", time: "posted_at", speaker: frontAuthor, text: "body", files: "attachments", note: "id", others: Assistant, finish: finishFront}},
+}}
+
+const frontLink, frontAuthor = "_links.related.conversation|conversation_id", "author.first_name+author.last_name|author.username"
 
 // finishFront finds the sender of a message among its recipients.
 func finishFront(c *collector, v *Value, m *Message) {

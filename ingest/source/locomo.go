@@ -10,12 +10,10 @@ import (
 // loCoMo reads the lists session_1, session_2 and so on as one conversation. Each has one time,
 // and of a photo there is only a caption. The questions beside them are the test, not the chat.
 // https://github.com/snap-research/LoCoMo
-func loCoMo() source {
-	return source{"locomo", []form{{
-		marks: "conversation.session_1.0.speaker or session_1_date_time and session_1.0.speaker", kind: Whole, id: "sample_id|id",
-		messages: "conversation|session_1", read: readLoCoMo,
-	}}}
-}
+var loCoMo = source{"locomo", []form{{
+	marks: "conversation.session_1.0.speaker or session_1_date_time and session_1.0.speaker", kind: Whole, id: "sample_id|id",
+	messages: "conversation|session_1", read: readLoCoMo,
+}}}
 
 func readLoCoMo(c *collector, v *Value) {
 	holder := cmp.Or(v.Get("conversation").Unpack(), v)

@@ -11,21 +11,19 @@ import (
 
 // salesforce reads chat transcripts, messaging entries, and a case's comments and e-mails.
 // https://developer.salesforce.com/docs/atlas.en-us.object_reference.meta/object_reference/sforce_api_objects_livechattranscript.htm
-func salesforce() source {
-	return source{"salesforce", []form{
-		{marks: `SupervisorTranscriptBody and Body or LiveChatVisitorId and Body or ChatKey and Body or StartTime and Body=<p align="center">* or CaseId and Body=<p align="center">*`,
-			kind: Whole, id: "Id", owner: "ContactId", layout: layout{html: "Body"}, read: readChatTranscript},
-		{marks: "EntryType and ActorType and ConversationId", kind: Row, id: "ConversationId",
-			layout: layout{id: "Id", time: "EntryTime", speaker: "ActorName|ActorType", text: "Message",
-				deleted: "IsDeleted=true", event: "EntryType!=Text", note: "ActorType=Supervisor", user: "ActorType=EndUser", others: Assistant}},
-		{marks: "CommentBody and ParentId", kind: Row, id: "ParentId",
-			layout: layout{id: "Id", time: "CreatedDate", speaker: "CreatedBy.Name|CreatorName|CreatedById", text: "CommentBody",
-				deleted: "IsDeleted=true", note: "IsPublished!=true"}},
-		{marks: "TextBody and ParentId and Incoming", kind: Row, id: "ParentId", title: "Subject",
-			layout: layout{id: "Id", time: "MessageDate|CreatedDate", speaker: "FromName|FromAddress", text: "TextBody", html: "HtmlBody",
-				draft: "Status=5|Draft", deleted: "IsDeleted=true", user: "Incoming=true", others: Assistant}},
-	}}
-}
+var salesforce = source{"salesforce", []form{
+	{marks: `SupervisorTranscriptBody and Body or LiveChatVisitorId and Body or ChatKey and Body or StartTime and Body=<p align="center">* or CaseId and Body=<p align="center">*`,
+		kind: Whole, id: "Id", owner: "ContactId", layout: layout{html: "Body"}, read: readChatTranscript},
+	{marks: "EntryType and ActorType and ConversationId", kind: Row, id: "ConversationId",
+		layout: layout{id: "Id", time: "EntryTime", speaker: "ActorName|ActorType", text: "Message",
+			deleted: "IsDeleted=true", event: "EntryType!=Text", note: "ActorType=Supervisor", user: "ActorType=EndUser", others: Assistant}},
+	{marks: "CommentBody and ParentId", kind: Row, id: "ParentId",
+		layout: layout{id: "Id", time: "CreatedDate", speaker: "CreatedBy.Name|CreatorName|CreatedById", text: "CommentBody",
+			deleted: "IsDeleted=true", note: "IsPublished!=true"}},
+	{marks: "TextBody and ParentId and Incoming", kind: Row, id: "ParentId", title: "Subject",
+		layout: layout{id: "Id", time: "MessageDate|CreatedDate", speaker: "FromName|FromAddress", text: "TextBody", html: "HtmlBody",
+			draft: "Status=5|Draft", deleted: "IsDeleted=true", user: "Incoming=true", others: Assistant}},
+}}
 
 var (
 	// chatPiece finds a notice, or the start of a message, such as "( 1m 5s ) ".

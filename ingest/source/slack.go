@@ -10,16 +10,14 @@ import (
 
 // slack reads messages. An export has a folder for each channel, a file for each day, and the names in users.json.
 // https://slack.com/help/articles/220556107 and https://docs.slack.dev/reference/events/message
-func slack() source {
-	return source{"slack", []form{{
-		marks: "ts=1* and type=message and user or ts=1* and type=message and subtype or ts=1* and type=message and bot_id",
-		kind:  Row, id: "channel.id|channel_id|channel",
-		layout: layout{id: "ts", time: "ts", speaker: "user_profile.real_name", text: "text|comment.comment", files: "files", finish: finishSlack,
-			event: "subtype=channel_*|group_*|pinned_item|unpinned_item|bot_add|bot_remove|bot_enable|bot_disable|reminder_add|" +
-				"tombstone|message_changed|message_deleted|message_replied|huddle_thread|ekm_access_denied|joiner_notification*|tabbed_canvas_updated",
-			assistant: "subtype=bot_message or bot_id=B*"},
-	}}}
-}
+var slack = source{"slack", []form{{
+	marks: "ts=1* and type=message and user or ts=1* and type=message and subtype or ts=1* and type=message and bot_id",
+	kind:  Row, id: "channel.id|channel_id|channel",
+	layout: layout{id: "ts", time: "ts", speaker: "user_profile.real_name", text: "text|comment.comment", files: "files", finish: finishSlack,
+		event: "subtype=channel_*|group_*|pinned_item|unpinned_item|bot_add|bot_remove|bot_enable|bot_disable|reminder_add|" +
+			"tombstone|message_changed|message_deleted|message_replied|huddle_thread|ekm_access_denied|joiner_notification*|tabbed_canvas_updated",
+		assistant: "subtype=bot_message or bot_id=B*"},
+}}}
 
 var (
 	slackDay  = regexp.MustCompile(`([^/.][^/]*)/\d{4}-\d\d-\d\d\.json$`)

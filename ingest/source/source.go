@@ -16,40 +16,38 @@ import (
 )
 
 // sources is the table of named sources. Of two that recognise a record, the first reads it.
-func sources() []source {
-	return []source{
-		dogearPages(),
-		zendesk(),
-		intercom(),
-		freshdesk(),
-		helpScout(),
-		chatwoot(),
-		front(),
-		hubSpot(),
-		salesforce(),
-		amazonConnect(),
-		liveChat(),
-		drift(),
-		tawk(),
-		requestTracker(),
-		rasa(),
-		chatGPT(),
-		claudeAI(),
-		claudeCode(),
-		codex(),
-		responses(),
-		langfuse(),
-		langSmith(),
-		slack(),
-		discord(),
-		mattermost(),
-		rocketChat(),
-		telegram(),
-		whatsApp(),
-		messenger(),
-		loCoMo(),
-		longMemEval(),
-	}
+var sources = []source{
+	dogearPages,
+	zendesk,
+	intercom,
+	freshdesk,
+	helpScout,
+	chatwoot,
+	front,
+	hubSpot,
+	salesforce,
+	amazonConnect,
+	liveChat,
+	drift,
+	tawk,
+	requestTracker,
+	rasa,
+	chatGPT,
+	claudeAI,
+	claudeCode,
+	codex,
+	responses,
+	langfuse,
+	langSmith,
+	slack,
+	discord,
+	mattermost,
+	rocketChat,
+	telegram,
+	whatsApp,
+	messenger,
+	loCoMo,
+	longMemEval,
 }
 
 // source is one product, and the forms that its records take.
@@ -63,7 +61,7 @@ const Generic = "generic"
 
 // Names lists the values of Options.Source.
 func Names() (names []string) {
-	for _, s := range sources() {
+	for _, s := range sources {
 		names = append(names, s.name)
 	}
 	return append(names, Generic)
@@ -123,7 +121,7 @@ func Compile(o Options) (*Rules, error) {
 			return nil, err
 		}
 	}
-	for _, s := range sources() {
+	for _, s := range sources {
 		// A user who names the list of messages reads it by field names.
 		if s.name == o.Source || o.Source == "" && o.Fields["messages"] == "" {
 			r.addSource(s)

@@ -8,13 +8,11 @@ import (
 
 // telegram reads the chats of Telegram Desktop's result.json. An export may cover any range of dates.
 // https://core.telegram.org/import-export
-func telegram() source {
-	return source{"telegram", []form{{
-		marks: "type=personal_chat|bot_chat|saved_messages|private_*|public_*|replies|verification_codes and messages.0.date and messages.0.type=message|service",
-		kind:  Row, id: "id", title: "name", messages: "messages",
-		layout: layout{id: "id", time: "date_unixtime|date", speaker: "from|from_id", text: "text", event: "type=service", finish: finishTelegram},
-	}}}
-}
+var telegram = source{"telegram", []form{{
+	marks: "type=personal_chat|bot_chat|saved_messages|private_*|public_*|replies|verification_codes and messages.0.date and messages.0.type=message|service",
+	kind:  Row, id: "id", title: "name", messages: "messages",
+	layout: layout{id: "id", time: "date_unixtime|date", speaker: "from|from_id", text: "text", event: "type=service", finish: finishTelegram},
+}}}
 
 // finishTelegram joins a text that is given as runs of one style each, and names the media.
 func finishTelegram(_ *collector, v *Value, m *Message) {

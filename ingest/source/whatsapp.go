@@ -6,9 +6,7 @@ import (
 )
 
 // whatsApp reads the text file of "Export chat", which is one conversation. WhatsApp publishes no schema for it.
-func whatsApp() source {
-	return source{"whatsapp", []form{{marks: "stamped_lines", kind: Loose, read: readWhatsApp}}}
-}
+var whatsApp = source{"whatsapp", []form{{marks: "stamped_lines", kind: Loose, read: readWhatsApp}}}
 
 // leftToRight is the invisible mark that iOS puts before what nobody typed.
 const leftToRight = "\u200e"

@@ -9,22 +9,18 @@ import (
 // zendesk reads tickets with their comments, a list of comments, and audits.
 // https://developer.zendesk.com/api-reference/ticketing/tickets/ticket_comments/
 // https://developer.zendesk.com/api-reference/ticketing/tickets/ticket_audits/
-func zendesk() source {
-	return source{"zendesk", []form{
-		{marks: "comments.0.author_id and comments.0.public and requester_id or comments.0.author_id and comments.0.public and requester.id or " +
-			"comments.0.audit_id or comments.0.plain_body and comments.0.type=Comment|VoiceComment", kind: Whole,
-			id: "id|ticket_id|ticket.id", title: "subject|ticket.subject", owner: "requester_id|requester.id|ticket.requester_id",
-			messages: "comments", layout: zendeskComment()},
-		{marks: "events.0.type and ticket_id and author_id or child_events and ticket_id", kind: Row, id: "ticket_id",
-			messages: "events|child_events", read: readZendeskAudit},
-		{marks: "audit_id and author_id and public and type=Comment|VoiceComment", kind: Row, id: "ticket_id", layout: zendeskComment()},
-	}}
-}
+var zendesk = source{"zendesk", []form{
+	{marks: "comments.0.author_id and comments.0.public and requester_id or comments.0.author_id and comments.0.public and requester.id or " +
+		"comments.0.audit_id or comments.0.plain_body and comments.0.type=Comment|VoiceComment", kind: Whole,
+		id: "id|ticket_id|ticket.id", title: "subject|ticket.subject", owner: "requester_id|requester.id|ticket.requester_id",
+		messages: "comments", layout: zendeskComment},
+	{marks: "events.0.type and ticket_id and author_id or child_events and ticket_id", kind: Row, id: "ticket_id",
+		messages: "events|child_events", read: readZendeskAudit},
+	{marks: "audit_id and author_id and public and type=Comment|VoiceComment", kind: Row, id: "ticket_id", layout: zendeskComment},
+}}
 
-func zendeskComment() layout {
-	return layout{id: "id", time: "created_at", speaker: "author.name|author_name", text: "body|plain_body", html: "html_body",
-		files: "attachments", note: "public!=true", finish: finishZendeskComment}
-}
+var zendeskComment = layout{id: "id", time: "created_at", speaker: "author.name|author_name", text: "body|plain_body", html: "html_body",
+	files: "attachments", note: "public!=true", finish: finishZendeskComment}
 
 // finishZendeskComment finds the author among the people that the ticket or audit names.
 // Whoever is neither the requester nor on copy is an agent.
@@ -54,7 +50,6 @@ func finishZendeskComment(c *collector, comment *Value, m *Message) {
 
 // readZendeskAudit reads comments and chats. The other events, such as notifications, have bodies too.
 func readZendeskAudit(c *collector, audit *Value) {
-	comment := zendeskComment()
 	chat := layout{id: "message_id", time: "timestamp", speaker: "actor_name|actor_id", text: "message",
 		event: "type!=ChatMessage|ChatFileAttachment", user: "actor_type=end-user", others: Assistant,
 		finish: func(_ *collector, line *Value, m *Message) {
@@ -65,7 +60,7 @@ func readZendeskAudit(c *collector, audit *Value) {
 	c.each(audit.Get("events|child_events"), func(e *Value) {
 		switch history := e.Get("value.history|history"); {
 		case holds(e, "event_type|type=Comment|VoiceComment|FacebookComment"):
-			c.readBy(&comment, e)
+			c.readBy(&zendeskComment, e)
 		case history != nil && holds(e, "event_type|type=ChatStartedEvent"):
 			c.each(history, func(line *Value) { c.readBy(&chat, line) })
 		case holds(e, "event_type|type=CommentPrivacyChange and public=false") && !c.options.Private && e.Get("comment_id") != nil:
