@@ -137,7 +137,7 @@ func (p *parser) add(r *source.Record) {
 	found := p.file.input.factsOf(r)
 	if !p.described && len(r.Messages) > 0 {
 		p.described = true
-		p.file.describe(r, line, p.Unread)
+		p.file.describe(r, line, &p.Part)
 	}
 	switch {
 	case r.Kind == source.Row && p.sharing == byPosition:

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"dogear/ingest/internal/container"
 	"dogear/ingest/source"
 )
 
@@ -51,19 +52,19 @@ func (in *Input) Shapes() (shapes []Shape) {
 }
 
 // describe notes the shape of a record, unless an earlier one has been seen. Line numbers order them.
-func (f *file) describe(r *source.Record, line int64, unread []string) {
+func (f *file) describe(r *source.Record, line int64, from *container.Part) {
 	f.describing.Lock()
 	defer f.describing.Unlock()
 	if f.shape != nil && f.shapeLine <= line {
 		return
 	}
 	kinds := [...]string{source.Whole: "a conversation a record", source.Row: "a message a row", source.Loose: "a conversation a file", source.Exchange: ""}
-	seen := &Shape{File: f.Path, Container: f.Format(), Source: r.Source, Records: kinds[r.Kind], Fields: r.FieldNames()}
+	seen := &Shape{File: f.Path, Container: from.Format, Source: r.Source, Records: kinds[r.Kind], Fields: r.FieldNames()}
 	if r.Kind == source.Row && len(r.Messages) > 1 {
 		seen.Records = "several messages a record"
 	}
 	maps.Copy(seen.Fields, f.input.rules.Fields)
-	seen.LeftOut = slices.Clone(unread[:min(len(unread), 100)])
+	seen.LeftOut = slices.Clone(from.Unread[:min(len(from.Unread), 100)])
 	r.LeftOut(func(path string, _ []string) {
 		if len(seen.LeftOut) < 100 && !slices.Contains(seen.LeftOut, path) {
 			seen.LeftOut = append(seen.LeftOut, path)

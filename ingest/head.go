@@ -101,7 +101,7 @@ func (h *headReader) addColumns(r *source.Record) {
 	}
 	for column := range r.Value.Children() {
 		if unneeded, seen := h.unneeded[column.Name.Text]; h.unneeded != nil && (unneeded || !seen && !column.Blank()) {
-			h.unneeded[column.Name.Text] = h.input.rules.sources.Spares(column, h.input.rules.paths)
+			h.unneeded[column.Name.Text] = h.input.rules.sources.Spares(column)
 		}
 	}
 }

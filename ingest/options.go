@@ -8,11 +8,9 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
 
 	"dogear/ingest/internal/container"
 	"dogear/ingest/internal/timeparse"
-	"dogear/ingest/internal/value"
 	"dogear/ingest/source"
 )
 
@@ -62,19 +60,17 @@ func (o Options) Validate() error {
 	return err
 }
 
-// rules is Options, checked and ready for use. It is the container.Guide.
+// rules is Options, checked and ready for use.
 type rules struct {
 	Options
 	sources  *source.Rules
 	selected []selector
-	// paths are those of selected.
-	paths []string
-	files container.Options
+	files    container.Options
 }
 
 func (o Options) compile() (r *rules, err error) {
 	r = &rules{Options: o}
-	r.files = container.Options{Stdin: o.Stdin, Scratch: o.Scratch, Exclude: o.Exclude, Guide: r}
+	r.files = container.Options{Stdin: o.Stdin, Scratch: o.Scratch, Exclude: o.Exclude}
 	if r.files.Clock, err = timeparse.New(o.TimeFormat, o.Timezone); err != nil {
 		return nil, err
 	}
@@ -84,44 +80,22 @@ func (o Options) compile() (r *rules, err error) {
 	if r.selected, err = o.selectors(); err != nil {
 		return nil, err
 	}
+	meaning := source.Options{Source: o.Source, Fields: o.Fields, Clock: r.files.Clock, Private: o.Private, System: o.System, Grouped: o.GroupBy != ""}
 	for _, s := range r.selected {
-		r.paths = append(r.paths, s.path)
+		meaning.Selected = append(meaning.Selected, s.path)
 	}
-	r.sources, err = source.Compile(source.Options{Source: o.Source, Fields: o.Fields, Clock: r.files.Clock,
-		Private: o.Private, System: o.System, Grouped: o.GroupBy != ""})
+	r.sources, err = source.Compile(meaning)
+	r.files.Guide = r.sources
 	return r, cmp.Or(err, o.Shard.validate())
 }
 
-func (r *rules) Header(columns *value.Node) (kinds, needed int, hasText bool) {
-	return r.sources.Header(columns, r.paths)
-}
-
-func (r *rules) Wraps(start *value.Node, forced bool) (container.Among, bool) {
-	switch wraps, keyed := r.sources.Wraps(start, forced); {
-	case keyed:
-		return container.AmongKeyed, true
-	case start.Is(value.Array):
-		return container.AmongRecords, wraps
-	default:
-		return container.AmongOthers, wraps
-	}
-}
-
-func (*rules) StartsMessage(line string) bool { return source.StartsMessage(line) }
-
 func encodingNamed(name string) (encoding.Encoding, error) {
-	if name == "" {
-		return nil, nil
-	}
-	named, err := htmlindex.Get(name)
+	named, err := htmlindex.Get(cmp.Or(name, "utf-8"))
 	if err != nil {
 		named, err = htmlindex.Get(strings.ReplaceAll(name, "-", ""))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--encoding %q is not known; try one such as windows-1252, utf-16le, shift_jis or gbk", name)
-	}
-	if named == unicode.UTF8 {
-		return nil, nil
 	}
 	return named, nil
 }

@@ -87,8 +87,10 @@ type Clock = timeparse.Clock
 
 // Options are those of ingest.Options that concern what a record means.
 type Options struct {
-	Source          string
-	Fields          map[string]string
+	Source string
+	Fields map[string]string
+	// Selected lists the paths that will be asked of Record.Field.
+	Selected        []string
 	Clock           Clock
 	Private, System bool
 	// Grouped gives a ticket's own time to its first turn if the turns have none, as tickets are put in order by time.
@@ -192,13 +194,13 @@ func (r *Rules) recognise(v *Value) *form {
 }
 
 // Header judges a row of a table as its header. It counts the kinds of field that the row names, and
-// the columns up to the last that is read, be it at one of the extra paths.
-func (r *Rules) Header(columns *Value, extra []string) (kinds, needed int, hasText bool) {
+// the columns up to the last that is read.
+func (r *Rules) Header(columns *Value) (kinds, needed int, hasText bool) {
 	var seen []fields.Field
-	position, paths := 0, slices.Concat(r.paths.Named[:], extra)
+	position := 0
 	for column := range columns.Children() {
 		f := fields.Of(column)
-		at := indexOfPath(paths, column)
+		at := r.indexOfPath(column)
 		if at > 0 && at <= int(fields.Title) {
 			f = fields.Field(at)
 		}
@@ -214,20 +216,20 @@ func (r *Rules) Header(columns *Value, extra []string) (kinds, needed int, hasTe
 	return len(seen), needed, hasText || r.recognise(columns) != nil
 }
 
-// indexOfPath gives the first of the paths that starts at a column, or -1.
-func indexOfPath(paths []string, column *Value) int {
-	return slices.IndexFunc(paths, func(path string) bool {
+// indexOfPath gives the first of the named, and then the selected, paths that starts at a column, or -1.
+func (r *Rules) indexOfPath(column *Value) int {
+	return slices.IndexFunc(append(r.paths.Named[:], r.options.Selected...), func(path string) bool {
 		step, _, _ := strings.Cut(path, ".")
 		return path != "" && (step == column.Name.Text || column.Name.Is(step) || column.Name.Is(path))
 	})
 }
 
 // Spares reports whether a table can be read without a column, going by a row that has been read.
-func (r *Rules) Spares(column *Value, extra []string) bool {
+func (r *Rules) Spares(column *Value) bool {
 	// The generic reader may look at these in one row and not in another.
 	const lookedUp = "description context requester reporter post submission chosen audio to recipient"
 	named := fields.Of(column) != fields.None || fields.LooksLikeID(column) || value.In(lookedUp, column.Name.Folded) ||
-		r.markers[column.Name.Folded] != 0 || indexOfPath(slices.Concat(r.paths.Named[:], extra), column) >= 0
+		r.markers[column.Name.Folded] != 0 || r.indexOfPath(column) >= 0
 	if named || column.Used || isPartlyUsed(column) || !column.IsPacked() && fields.IsProse(column.Text) {
 		return false
 	}

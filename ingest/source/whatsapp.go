@@ -19,7 +19,7 @@ var whatsAppStamp = regexp.MustCompile(`^\x{200e}?\[?(\d{1,4}[./-] ?\d\d?[./-] ?
 	`\d\d?[:.]\d\d(?:[:.]\d\d)?` + halfOfDay + `)(?:\]|\pZ[-–])\pZ`)
 
 // StartsMessage reports a line of a text file that begins a message.
-func StartsMessage(line string) bool { return whatsAppStamp.MatchString(line) }
+func (*Rules) StartsMessage(line string) bool { return whatsAppStamp.MatchString(line) }
 
 // readWhatsApp reads "Name: text" after the time. A line without a name is a notice.
 func readWhatsApp(c *collector, v *Value) {

@@ -20,7 +20,6 @@ import (
 
 // Options are those of ingest.Options that concern files.
 type Options struct {
-	// Encoding is nil for UTF-8.
 	Encoding encoding.Encoding
 	Clock    timeparse.Clock
 	Stdin    io.Reader
@@ -33,9 +32,9 @@ type Options struct {
 type Guide interface {
 	// Header counts the kinds of field that a row names, and the columns up to the last that is read.
 	Header(columns *value.Node) (kinds, needed int, hasText bool)
-	// Wraps judges from its start whether a large value holds records, and what stands among them.
+	// Wraps judges from its start whether a large value holds records, and whether they stand under their ids.
 	// For a value that is too large to hold (forced), anything but a conversation will do.
-	Wraps(start *value.Node, forced bool) (Among, bool)
+	Wraps(start *value.Node, forced bool) (wraps, keyed bool)
 	// StartsMessage reports a line of a text file that begins a message.
 	StartsMessage(line string) bool
 }
@@ -45,9 +44,9 @@ type Set struct {
 	Files   []*File
 	options Options
 
-	// mutex guards closers, and each file's format and unpacked copy.
+	// mutex guards closers, and the call of Options.Scratch.
 	mutex   sync.Mutex
-	closers []io.Closer
+	closers closers
 }
 
 // Open expands folders, globs and zip files. An input that does not exist is an error.
@@ -64,13 +63,19 @@ func Open(ctx context.Context, inputs []string, o Options) (*Set, error) {
 }
 
 // Close releases open files and removes copies.
-func (s *Set) Close() (err error) {
+func (s *Set) Close() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for _, closer := range s.closers {
+	return s.closers.Close()
+}
+
+type closers []io.Closer
+
+func (all *closers) Close() (err error) {
+	for _, closer := range *all {
 		err = errors.Join(err, closer.Close())
 	}
-	s.closers = nil
+	*all = nil
 	return err
 }
 
@@ -97,7 +102,6 @@ type File struct {
 	onDisk string
 	member *zip.File
 	copied stored
-	format string
 
 	// unpacked is the copy of a compressed Parquet file, which must be read at any offset.
 	unpackOnce sync.Once
@@ -107,13 +111,6 @@ type File struct {
 
 // Weight is the file's share of the input. It is never zero, so every file falls to some shard.
 func (f *File) Weight() int64 { return max(f.Size, 1) }
-
-// Format gives what the file was found to be, such as "JSONL (gzip)".
-func (f *File) Format() string {
-	f.set.mutex.Lock()
-	defer f.set.mutex.Unlock()
-	return f.format
-}
 
 // stored is bytes that can be read at any offset.
 type stored interface {

@@ -54,6 +54,8 @@ type Part struct {
 	// Problem follows the records. Skipped, if set, is why the file is passed over.
 	Problem *value.Problem
 	Skipped string
+	// Format is what the file was found to be, such as "JSONL (gzip)".
+	Format string
 	// Size is the bytes held, and Reached is how far into the stored file reading has come.
 	Size    int
 	Reached int64
@@ -68,6 +70,8 @@ type Part struct {
 	lines  bool         // set for a text file
 	// converted is set if the text came through a decoder, which writes U+FFFD for invalid bytes.
 	converted bool
+	// plain is set if the text is as it is stored.
+	plain bool
 }
 
 // Count gives about how many items the part holds.

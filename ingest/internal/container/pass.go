@@ -8,7 +8,6 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -35,17 +34,18 @@ type pass struct {
 	// plain is set while offsets in the window are offsets in the stored file.
 	plain     bool
 	converted bool
+	format    string
 	wrappers  []string
 	// raw is the window on the bytes as they are stored.
 	raw     *window
-	closers []io.Closer
+	closers closers
 }
 
 // Parts yields a share of the file's records in order. A file with no record yields a part that says why.
 func (f *File) Parts(share Share, partBytes int) iter.Seq[Part] {
 	return func(yield func(Part) bool) {
 		ps := &pass{Share: share, partBytes: partBytes, file: f, yield: yield}
-		defer ps.close()
+		defer ps.closers.Close()
 		if f.Skipped != "" || f.Problem != nil {
 			ps.emit(Part{Skipped: f.Skipped, Problem: f.Problem})
 		} else if problem := ps.open(); problem != nil {
@@ -56,14 +56,11 @@ func (f *File) Parts(share Share, partBytes int) iter.Seq[Part] {
 	}
 }
 
-func (ps *pass) close() {
-	for _, closer := range ps.closers {
-		closer.Close()
-	}
-}
-
 func (ps *pass) emit(p Part) bool {
-	p.file, p.converted = ps.file, ps.converted
+	p.file, p.converted, p.plain, p.Format = ps.file, ps.converted, ps.plain, ps.format
+	if len(ps.wrappers) > 0 {
+		p.Format += " (" + strings.Join(ps.wrappers, ", ") + ")"
+	}
 	if p.Reached == 0 && ps.raw != nil {
 		p.Reached = ps.raw.taken
 	}
@@ -136,7 +133,7 @@ func decompress(start string, stream io.Reader) (string, io.ReadCloser, error) {
 
 func (ps *pass) read() {
 	if strings.HasPrefix(ps.peek(4), parquetMagic) {
-		ps.setFormat("Parquet")
+		ps.format = "Parquet"
 		ps.readParquet()
 		return
 	}
@@ -176,10 +173,8 @@ func (ps *pass) decodeText() {
 	case strings.HasPrefix(start, byteOrderMark):
 		ps.advance(len(byteOrderMark))
 		return
-	case named == nil && !strings.HasPrefix(start, "\xff\xfe") && !strings.HasPrefix(start, "\xfe\xff"):
+	case named == unicode.UTF8 && !strings.HasPrefix(start, "\xff\xfe") && !strings.HasPrefix(start, "\xfe\xff"):
 		return
-	case named == nil:
-		named = encoding.Nop
 	}
 	decoded := transform.NewReader(ps.window, unicode.BOMOverride(named.NewDecoder()))
 	ps.window, ps.plain, ps.converted = newWindow(decoded, int64(len(ps.rest))*2, ps.partBytes), false, true
@@ -195,13 +190,13 @@ func (ps *pass) chooseSplitter(start string) (splitter, *value.Problem) {
 	case isBinary(start) && !value.StartsJSON(start), value.In("parquet pq parq", extension) && !value.StartsJSON(start):
 		return nil, notText(start, extension)
 	case isJSONLines(start, extension, len(start) < SniffBytes):
-		ps.setFormat("JSONL")
+		ps.format = "JSONL"
 		return lineSplitter{ps.window}, nil
 	case value.StartsJSON(start) || strings.Contains(extension, "json") && (value.StartsWithAny(value.TrimLeftSpace(start), "{[/") || value.StartsJSON(secondLine)):
-		ps.setFormat("JSON")
+		ps.format = "JSON"
 		return &valueSplitter{window: ps.window, guide: guide, indent: "\n", mark: "\n{"}, nil
 	case extension != "log" && guide.StartsMessage(strings.TrimSpace(firstLine)):
-		ps.setFormat("text")
+		ps.format = "text"
 		ps.newline = string(newlineOf(start))
 		return messageSplitter{lineSplitter{ps.window}, guide}, nil
 	}
@@ -211,10 +206,10 @@ func (ps *pass) chooseSplitter(start string) (splitter, *value.Problem) {
 	t, problem := findTable(start, guide)
 	switch {
 	case t != nil:
-		ps.setFormat("CSV")
+		ps.format = "CSV"
 		return newRowSplitter(ps.window, t), nil
 	case strings.Contains(extension, "json"):
-		ps.setFormat("JSONL")
+		ps.format = "JSONL"
 		return lineSplitter{ps.window}, nil
 	}
 	return nil, problem
@@ -236,15 +231,6 @@ func notText(start, extension string) *value.Problem {
 	return value.Problemf(value.InvalidText, "the file is not UTF-8 text; if it is text, name its encoding, as with --encoding utf-16le")
 }
 
-func (ps *pass) setFormat(format string) {
-	if len(ps.wrappers) > 0 {
-		format += " (" + strings.Join(ps.wrappers, ", ") + ")"
-	}
-	ps.file.set.mutex.Lock()
-	defer ps.file.set.mutex.Unlock()
-	ps.file.format = format
-}
-
 // damage reports the error that ended the stream.
 func (ps *pass) damage() *value.Problem {
 	problem := value.Problemf(damagedFile, "%v; nothing from here on was read", withoutPath(ps.err))
@@ -257,35 +243,15 @@ func (f *File) Places(most int) int {
 	if most = min(most, int(f.Size/(2*SniffBytes))); most <= 1 || f.member != nil {
 		return 1
 	}
-	probe := &pass{Share: Everything(), partBytes: SniffBytes, file: f}
-	defer probe.close()
-	if probe.open() != nil {
-		return 1
+	var first Part
+	for first = range f.Parts(Everything(), PartBytes) {
+		break
 	}
-	if strings.HasPrefix(probe.peek(4), parquetMagic) {
+	switch {
+	case first.rows != nil:
 		return min(most, 4) // A place inside a row group is reached only by decoding the pages before it.
-	}
-	if probe.decodeText(); !probe.plain || !probe.startsWithSmallRecords() {
+	case !first.plain || first.Count() <= 2: // Every jump would have to read a giant record.
 		return 1
 	}
 	return most
-}
-
-// startsWithSmallRecords tells a file of many records from one giant record, which every jump
-// would have to read. It uses up the pass.
-func (ps *pass) startsWithSmallRecords() bool {
-	ps.peek(PartBytes)
-	ps.ended = true
-	split, _ := ps.chooseSplitter(ps.peek(SniffBytes))
-	found := 0
-	for split != nil && found < 2 {
-		next, ok := split.next()
-		if !ok || ps.rest == "" {
-			break
-		}
-		if next.problem == nil && next.among != AmongOthers {
-			found++
-		}
-	}
-	return found == 2
 }

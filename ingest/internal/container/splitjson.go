@@ -152,11 +152,17 @@ func (s *valueSplitter) stepInWrapper(p *piece, forced bool) bool {
 		return false
 	}
 	start.Name = b.Name(p.key)
-	among, ok := s.guide.Wraps(start, forced && (len(s.levels) == 0 || p.among == AmongOthers))
-	if ok {
-		s.stepIn(among)
+	switch wraps, keyed := s.guide.Wraps(start, forced && (len(s.levels) == 0 || p.among == AmongOthers)); {
+	case !wraps:
+		return false
+	case keyed:
+		s.stepIn(AmongKeyed)
+	case start.Is(value.Array):
+		s.stepIn(AmongRecords)
+	default:
+		s.stepIn(AmongOthers)
 	}
-	return ok
+	return true
 }
 
 // noteMark remembers how a record begins: by its indentation if it has a line to itself, and

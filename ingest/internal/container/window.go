@@ -13,7 +13,6 @@ import (
 type window struct {
 	stream io.Reader
 	rest   string
-	buffer []byte
 	// offset and line are those of rest[0].
 	offset, line int64
 	newline      string
@@ -46,15 +45,9 @@ func (w *window) grow() bool {
 	more = max(w.next, min(more, value.MaxBytes+1-held))
 	text.Grow(held + more)
 	text.WriteString(w.rest)
-	if w.buffer == nil {
-		w.buffer = make([]byte, min(max(more, 512), 64<<10))
-	}
-	for text.Len() < held+more && !w.ended {
-		read, err := w.take(w.buffer[:min(len(w.buffer), held+more-text.Len())])
-		text.Write(w.buffer[:read])
-		if w.ended = err != nil; !errors.Is(err, io.EOF) {
-			w.err = err
-		}
+	read, err := io.CopyN(&text, w.stream, int64(more))
+	if w.taken, w.ended = w.taken+read, err != nil; !errors.Is(err, io.EOF) {
+		w.err = err
 	}
 	w.rest, w.next = text.String(), min(w.next*4, w.step)
 	return len(w.rest) > held
@@ -102,10 +95,6 @@ func (w *window) Read(p []byte) (int, error) {
 	case w.ended:
 		return 0, io.EOF
 	}
-	return w.take(p)
-}
-
-func (w *window) take(p []byte) (int, error) {
 	n, err := w.stream.Read(p)
 	w.taken += int64(n)
 	return n, err
