@@ -160,7 +160,7 @@ func (p *parser) addLoose(r *source.Record, found facts) {
 	}
 	l.Kind, l.ID, l.Title, p.looseList = source.Whole, cmp.Or(l.ID, r.ID), cmp.Or(l.Title, r.Title), p.item.List
 	l.Messages, l.Notes = append(l.Messages, r.Messages...), append(l.Notes, r.Notes...)
-	l.Skips, l.HasSystem = append(l.Skips, r.Skips...), l.HasSystem || r.HasSystem
+	l.Source, l.Skips, l.HasSystem = cmp.Or(l.Source, r.Source), append(l.Skips, r.Skips...), l.HasSystem || r.HasSystem
 	for i, values := range p.looseFacts {
 		if values != nil {
 			found[i] = values

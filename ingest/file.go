@@ -26,20 +26,11 @@ type file struct {
 	shape      *Shape
 	shapeLine  int64
 
-	learntHead      lazy[*head]
-	learntDates     lazy[dateEvidence]
-	learntAnswering lazy[answering]
-	learntIndex     lazy[map[string]string]
-}
-
-type lazy[T any] struct {
-	once  sync.Once
-	value T
-}
-
-func (l *lazy[T]) get(learn func() T) T {
-	l.once.Do(func() { l.value = learn() })
-	return l.value
+	head      func() *head
+	dates     func() dateEvidence
+	answering func() answering
+	indexing  sync.Once
+	index     map[string]string
 }
 
 func (f *file) Name() string { return path.Clean(filepath.ToSlash(f.Path)) }
@@ -53,7 +44,8 @@ func (f *file) Index(relative string, build func(iter.Seq[*value.Node]) map[stri
 	if f == nil {
 		return nil
 	}
-	return f.learntIndex.get(func() map[string]string { return build(f.values) })
+	f.indexing.Do(func() { f.index = build(f.values) })
+	return f.index
 }
 
 func (f *file) values(yield func(*value.Node) bool) {
@@ -95,8 +87,8 @@ func (s *scanner) scan(part *container.Part) {
 type look struct {
 	*file
 	scanner
-	known *head
-	dates dateEvidence
+	known    *head
+	evidence dateEvidence
 }
 
 func (l *look) Habits() *source.Habits { return &l.known.Habits }
@@ -135,7 +127,7 @@ type dateEvidence struct {
 }
 
 func (l *look) DayFirst(first, second int) (bool, *value.Problem) {
-	e := &l.dates
+	e := &l.evidence
 	e.seen = true
 	e.dayFirst = e.dayFirst || first > 12 && first <= 31 && second <= 12
 	e.monthFirst = e.monthFirst || second > 12 && second <= 31 && first <= 12
@@ -145,13 +137,15 @@ func (l *look) DayFirst(first, second int) (bool, *value.Problem) {
 	return first > 12, nil
 }
 
-// DayFirst reads on until a date settles the order, which may take the whole file.
+// learnDates reads on until a date settles the order, which may take the whole file.
+func (f *file) learnDates() dateEvidence {
+	l := &look{file: f, known: f.head()}
+	l.through(container.Everything(), func(*source.Record) {}, func(int) bool { return l.evidence.dayFirst || l.evidence.monthFirst })
+	return l.evidence
+}
+
 func (f *file) DayFirst(first, _ int) (bool, *value.Problem) {
-	e := f.learntDates.get(func() dateEvidence {
-		l := &look{file: f, known: f.head()}
-		l.through(container.Everything(), func(*source.Record) {}, func(int) bool { return l.dates.dayFirst || l.dates.monthFirst })
-		return l.dates
-	})
+	e := f.dates()
 	if e.dayFirst != e.monthFirst {
 		return e.dayFirst, nil
 	} else if e.doubtful == 0 {

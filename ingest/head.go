@@ -49,8 +49,6 @@ type headReader struct {
 	seen   map[string]bool
 }
 
-func (f *file) head() *head { return f.learntHead.get(f.learnHead) }
-
 func (f *file) unneeded() map[string]bool { return f.head().unneeded }
 
 func (f *file) learnHead() *head {
@@ -64,7 +62,7 @@ func (f *file) learnHead() *head {
 	if !h.hasRows {
 		h.looseRule = h.loose.rule(f.input.rules.Fields["id"], h.Wholes > 0)
 	}
-	h.slashDates, h.hasRows = l.dates.seen, h.hasRows || h.byOwnID || h.byReplies
+	h.slashDates, h.hasRows = l.evidence.seen, h.hasRows || h.byOwnID || h.byReplies
 	h.refusal = h.refuse(l.reader.Unmatched())
 	return new(h.head)
 }

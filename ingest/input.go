@@ -21,8 +21,8 @@ type Input struct {
 	builders sync.Pool
 	// stopped ends a look through a file, which Chunk.Parse may start, once the run is cancelled.
 	stopped  func() error
-	verdicts lazy[map[ticketKey]verdict]
-	roots    lazy[map[string]string]
+	verdicts func() map[ticketKey]verdict
+	roots    func() map[string]string
 }
 
 // Open expands folders, globs and zip files, and reads "-" from Options.Stdin.
@@ -33,12 +33,14 @@ func Open(ctx context.Context, inputs []string, o Options) (*Input, error) {
 		return nil, err
 	}
 	in := &Input{rules: rules, stopped: ctx.Err, byName: map[string]*file{}}
+	in.verdicts, in.roots = sync.OnceValue(in.learnVerdicts), sync.OnceValue(in.learnRoots)
 	in.builders.New = func() any { return new(value.Builder) }
 	if in.set, err = container.Open(ctx, inputs, rules.files); err != nil {
 		return nil, err
 	}
 	for _, stored := range in.set.Files {
 		f := &file{File: stored, input: in, start: in.size}
+		f.head, f.dates, f.answering = sync.OnceValue(f.learnHead), sync.OnceValue(f.learnDates), sync.OnceValue(f.learnAnswering)
 		in.files, in.byName[f.Name()], in.size = append(in.files, f), f, in.size+f.Weight()
 	}
 	in.markCompanions()

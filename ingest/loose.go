@@ -94,7 +94,7 @@ func (f *file) place(r *source.Record) {
 		clearIDs(r, r.ID)
 	case h.byReplies && ownID(r) != "":
 		_, problem := r.ReplyTo.ID()
-		r.Kind, r.ID, r.Problem = source.Row, cmp.Or(f.input.roots.get(f.input.learnRoots)[ownID(r)], ownID(r)), cmp.Or(r.Problem, problem)
+		r.Kind, r.ID, r.Problem = source.Row, cmp.Or(f.input.roots()[ownID(r)], ownID(r)), cmp.Or(r.Problem, problem)
 	case !h.oneConversation || r.Listed:
 		r.Problem = value.Problemf(value.NoID, "this message names no conversation (%s); try --field id=PATH", r.Value.Outline())
 	}

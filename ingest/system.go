@@ -47,9 +47,9 @@ func (f *file) settleSystem(r *source.Record) {
 		}
 		heard.hear(r.Messages[i])
 	}
-	answers := heard.replied && !heard.rival
+	answers := heard.replied && !heard.rival && r.Source == "" // In a named source, it always prompts.
 	if r.Kind == source.Row && r.Source == "" && heard.spelling != "" {
-		answers = f.learntAnswering.get(f.learnAnswering).says(r.ID, heard.spelling)
+		answers = f.answering().says(r.ID, heard.spelling)
 	}
 	if before := len(r.Messages); !answers && !f.input.rules.System {
 		r.Messages = slices.DeleteFunc(r.Messages, isSystem)

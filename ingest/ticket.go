@@ -125,7 +125,7 @@ type verdict struct {
 // acceptsRow judges all rows of a ticket alike, so that none is half read.
 func (in *Input) acceptsRow(selector int, row *Record) bool {
 	for _, owner := range []string{strings.Join(row.Owner, "\x00"), ""} {
-		if v, known := in.verdicts.get(in.learnVerdicts)[ticketKey{selector, row.ID, owner}]; known {
+		if v, known := in.verdicts()[ticketKey{selector, row.ID, owner}]; known {
 			return v.accepted
 		}
 	}

@@ -33,7 +33,6 @@ type collector struct {
 	finder
 	file   File
 	inNote bool
-	senses fields.SenseCache
 }
 
 func (c *collector) fail(problem *Problem) {

@@ -81,11 +81,11 @@ func (c *collector) readMessage(v *Value) {
 // readFields adds one message or pair, or counts why there is none.
 func (c *collector) readFields(s *fields.Set) {
 	c.fail(repeated(s))
-	speaker, side := s.Who(&c.senses)
+	speaker, side := s.Who()
 	switch {
 	case s.Deleted:
 		c.skip(deleted, s.Of)
-	case s.Private || side == fields.IsNote || strings.EqualFold(s.At[fields.Kind].Str(), "comment") && c.file.Habits().corresponds:
+	case s.Private || side == fields.IsNote || s.Comment && c.file.Habits().corresponds:
 		c.asNote(true, func() { c.readSaid(s, speaker, side) })
 	case s.Draft && side != fields.IsUser: // Beside a customer's words, it is something else that is a draft.
 		c.skip(draft, s.Of)
@@ -93,8 +93,7 @@ func (c *collector) readFields(s *fields.Set) {
 		c.skip(hidden, s.Of)
 	case s.Sense == fields.IsReasoning || side == fields.IsReasoning:
 		c.skip(reasoning, s.Of)
-	case s.Sense == fields.IsEvent, s.At[fields.Text] != nil && strings.EqualFold(s.At[fields.System].Str(), "true"),
-		s.Sense == fields.MayBeEvent && (speaker == "" || side == fields.IsSystem || s.Said().Is(value.Object)):
+	case s.Sense == fields.IsEvent || s.IsNotice() || s.Sense == fields.MayBeEvent && (speaker == "" || side == fields.IsSystem || s.Said().Is(value.Object)):
 		c.skip(event, s.Of)
 	case s.Unclear != nil && !c.options.Private:
 		c.fail(value.Problemf("unclear privacy flag", "%s does not say whether this is an internal note; "+

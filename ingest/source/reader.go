@@ -2,7 +2,6 @@ package source
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"dogear/ingest/internal/fields"
@@ -156,7 +155,7 @@ func (r *Reader) readHolder(s *fields.Set, in scope) {
 	}
 }
 
-// readNamed reads a record of a named source. A system message there is always a prompt.
+// readNamed reads a record of a named source.
 func (c *collector) readNamed(f *form, v *Value) {
 	c.Kind, c.owner, c.Title = f.kind, f.owner, v.Get(f.title).Str()
 	c.identify(v.Get(f.id))
@@ -177,9 +176,6 @@ func (c *collector) readNamed(f *form, v *Value) {
 	case c.Kind == Row && c.ID == "":
 		c.Kind = Loose
 	}
-	before := len(c.Messages)
-	c.Messages = slices.DeleteFunc(c.Messages, func(m Message) bool { return m.Role == System && !c.options.System })
-	c.Count(SystemPrompt, before-len(c.Messages))
 	c.Title, c.Spare = strings.TrimSpace(c.Title), false
 }
 

@@ -16,6 +16,8 @@ type Set struct {
 	KindWord string
 	// Private marks an internal note. Spare is set if a member of unknown name may hold prose.
 	Private, Hidden, Draft, Deleted, Spare bool
+	// Comment is set for the type "comment", which is a note in some products and a reply in others.
+	Comment bool
 	// Unclear is a privacy flag that is neither true nor false.
 	Unclear *value.Node
 	// Rival is a field that might be the id, or the text, as well as the one that was taken.
@@ -176,7 +178,7 @@ func (s *Set) noteKind(c *value.Node) {
 	case sense != Senseless && sense < IsTrue && s.Sense == Senseless:
 		s.Sense, s.KindWord = sense, c.Use().Text
 	default:
-		s.Draft = s.Draft || strings.EqualFold(c.Text, "draft")
+		s.Draft, s.Comment = s.Draft || strings.EqualFold(c.Text, "draft"), s.Comment || strings.EqualFold(c.Text, "comment")
 	}
 }
 
@@ -229,6 +231,11 @@ func (s *Set) borrow(inner *Set, targets ...Field) {
 func (s *Set) HasSpeaker() bool {
 	return s.At[Role] != nil || s.At[Speaker] != nil || s.At[Person] != nil || s.At[ByUser] != nil || s.At[ByAgent] != nil ||
 		s.Sense >= IsUser && s.Sense <= IsSystem || s.UsesTool() || s.At[OwnID].Is(value.Array)
+}
+
+// IsNotice reports a message with the flag "system", which the product wrote in a person's name.
+func (s *Set) IsNotice() bool {
+	return s.At[System] != nil && s.At[Text] != nil && strings.EqualFold(s.At[System].Text, "true")
 }
 
 // UsesTool reports an object that is itself a tool's call or result.
