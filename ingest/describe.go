@@ -59,7 +59,7 @@ func (f *file) describe(r *source.Record, line int64, from *container.Part) {
 		return
 	}
 	kinds := [...]string{source.Whole: "a conversation a record", source.Row: "a message a row", source.Loose: "a conversation a file", source.Exchange: ""}
-	seen := &Shape{File: f.Path, Container: from.Format, Source: r.Source, Records: kinds[r.Kind], Fields: r.FieldNames()}
+	seen := &Shape{File: f.Path, Container: from.Format(), Source: r.Source, Records: kinds[r.Kind], Fields: r.FieldNames()}
 	if r.Kind == source.Row && len(r.Messages) > 1 {
 		seen.Records = "several messages a record"
 	}

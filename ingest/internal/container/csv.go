@@ -108,7 +108,7 @@ func newRowSplitter(w *window, t *table) *rowSplitter {
 
 func (s *rowSplitter) next() (piece, bool) {
 	for {
-		p := piece{line: s.line}
+		p := piece{Item: Item{Line: s.line}}
 		length, end := s.table.rowLength(s.rest)
 		switch {
 		case end == endRow:
@@ -117,11 +117,11 @@ func (s *rowSplitter) next() (piece, bool) {
 		case s.rest == "" || s.err != nil:
 			return piece{}, false
 		case end == endInQuotes:
-			p.problem = value.Problemf(invalidRow, unclosedQuote)
+			p.Problem = value.Problemf(invalidRow, unclosedQuote)
 		case len(s.rest) > value.MaxBytes:
-			p.problem = OverLimit()
+			p.Problem = OverLimit()
 		}
-		if p.problem != nil {
+		if p.Problem != nil {
 			s.resume()
 			return p, true
 		}

@@ -54,8 +54,6 @@ type Part struct {
 	// Problem follows the records. Skipped, if set, is why the file is passed over.
 	Problem *value.Problem
 	Skipped string
-	// Format is what the file was found to be, such as "JSONL (gzip)".
-	Format string
 	// Size is the bytes held, and Reached is how far into the stored file reading has come.
 	Size    int
 	Reached int64
@@ -63,15 +61,30 @@ type Part struct {
 	// Unread lists the columns that the records lack because they are not needed.
 	Unread []string
 
-	file   *File
+	origin
 	pieces []piece
-	table  *table       // the header of a CSV file
 	rows   *parquetRows // in place of pieces
-	lines  bool         // set for a text file
+}
+
+// origin is what a pass has found out about its file.
+type origin struct {
+	file *File
+	// format is "JSONL", say, and wrappers are the compressions around it.
+	format   string
+	wrappers []string
+	table    *table // the header of a CSV file
+	// plain is set while offsets in the text are offsets in the stored file.
+	plain bool
 	// converted is set if the text came through a decoder, which writes U+FFFD for invalid bytes.
 	converted bool
-	// plain is set if the text is as it is stored.
-	plain bool
+}
+
+// Format gives what the file was found to be, such as "JSONL (gzip)".
+func (p *Part) Format() string {
+	if p.wrappers == nil {
+		return p.format
+	}
+	return p.format + " (" + strings.Join(p.wrappers, ", ") + ")"
 }
 
 // Count gives about how many items the part holds.
@@ -82,14 +95,10 @@ func (p *Part) Count() int {
 	return len(p.pieces)
 }
 
-// piece is the text of one record.
+// piece is an Item that has only its text, and the key under which it stood.
 type piece struct {
-	text    string
-	line    int64
-	key     string
-	problem *value.Problem
-	list    int32
-	among   Among
+	Item
+	text, key string
 }
 
 // Among is what the other values are, among which a value stood.
@@ -116,7 +125,7 @@ type Item struct {
 // is an object whose one member is "stamped_lines".
 func (p *Part) Items(b *value.Builder) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
-		if p.file == nil {
+		if p.Count() == 0 {
 			return
 		}
 		yield = withPartition(p.file.ID, b, yield)
@@ -136,17 +145,17 @@ func (p *Part) Items(b *value.Builder) iter.Seq[Item] {
 }
 
 func (p *Part) parse(from *piece, columns []*value.Name, b *value.Builder, yield func(Item) bool) bool {
-	item := Item{Line: from.line, List: from.list, Among: from.among, Problem: from.problem}
+	item := from.Item
 	b.Reset()
 	switch {
 	case item.Problem != nil:
-	case (p.table != nil || p.lines) && !utf8.ValidString(from.text): // JSON is checked as it is parsed.
+	case !p.isJSON() && !utf8.ValidString(from.text): // JSON is checked as it is parsed.
 		item.Problem = p.invalidBytes(from.text)
 	case p.converted && strings.Contains(from.text, string(utf8.RuneError)):
 		item.Problem = value.Problemf(value.InvalidText, "some bytes are not valid in the file's encoding; check --encoding")
 	case p.table != nil:
 		item.Value, item.Problem = p.table.parse(b, columns, from.text)
-	case p.lines:
+	case !p.isJSON():
 		item.Value = b.New(value.Object, b.Name(""), "")
 		members := item.Value.Tail()
 		members.Add(b.New(value.String, b.Name("stamped_lines"), from.text))
@@ -156,10 +165,12 @@ func (p *Part) parse(from *piece, columns []*value.Name, b *value.Builder, yield
 	return yield(item)
 }
 
+func (p *Part) isJSON() bool { return p.format == "JSON" || p.format == "JSONL" }
+
 // invalidBytes tells a record that ends inside a character from text in another encoding.
 func (p *Part) invalidBytes(text string) *value.Problem {
 	// A line of JSON ends in a bracket. A row might end in one byte of another encoding.
-	isJSON, shortest := p.table == nil && !p.lines, 2
+	isJSON, shortest := p.isJSON(), 2
 	if isJSON {
 		text, shortest = strings.TrimRight(text, "\r\n"), 1
 	}

@@ -26,16 +26,11 @@ const (
 type pass struct {
 	Share
 	partBytes int
-	file      *File
-	yield     func(Part) bool
+	origin
+	yield func(Part) bool
 	*window
 	// source is the stored file, or nil for a member of a zip file.
 	source stored
-	// plain is set while offsets in the window are offsets in the stored file.
-	plain     bool
-	converted bool
-	format    string
-	wrappers  []string
 	// raw is the window on the bytes as they are stored.
 	raw     *window
 	closers closers
@@ -44,7 +39,7 @@ type pass struct {
 // Parts yields a share of the file's records in order. A file with no record yields a part that says why.
 func (f *File) Parts(share Share, partBytes int) iter.Seq[Part] {
 	return func(yield func(Part) bool) {
-		ps := &pass{Share: share, partBytes: partBytes, file: f, yield: yield}
+		ps := &pass{Share: share, partBytes: partBytes, origin: origin{file: f}, yield: yield}
 		defer ps.closers.Close()
 		if f.Skipped != "" || f.Problem != nil {
 			ps.emit(Part{Skipped: f.Skipped, Problem: f.Problem})
@@ -57,10 +52,7 @@ func (f *File) Parts(share Share, partBytes int) iter.Seq[Part] {
 }
 
 func (ps *pass) emit(p Part) bool {
-	p.file, p.converted, p.plain, p.Format = ps.file, ps.converted, ps.plain, ps.format
-	if len(ps.wrappers) > 0 {
-		p.Format += " (" + strings.Join(ps.wrappers, ", ") + ")"
-	}
+	p.origin = ps.origin
 	if p.Reached == 0 && ps.raw != nil {
 		p.Reached = ps.raw.taken
 	}
@@ -206,7 +198,7 @@ func (ps *pass) chooseSplitter(start string) (splitter, *value.Problem) {
 	t, problem := findTable(start, guide)
 	switch {
 	case t != nil:
-		ps.format = "CSV"
+		ps.format, ps.table = "CSV", t
 		return newRowSplitter(ps.window, t), nil
 	case strings.Contains(extension, "json"):
 		ps.format = "JSONL"

@@ -18,10 +18,6 @@ type splitter interface {
 // split emits the pass's share of the records.
 func (ps *pass) split(s splitter) {
 	var current Part
-	if rows, ok := s.(*rowSplitter); ok {
-		current.table = rows.table
-	}
-	_, current.lines = s.(messageSplitter)
 	ps.jump(s)
 	var count int64
 	for ; !ps.plain || ps.offset < ps.To; count++ {
@@ -61,7 +57,7 @@ func (ps *pass) jump(s splitter) {
 		return
 	}
 	// The first record shows the splitter what the start of one looks like.
-	for first, ok := s.next(); ok && first.among == AmongOthers; {
+	for first, ok := s.next(); ok && first.Among == AmongOthers; {
 		first, ok = s.next()
 	}
 	if ps.From > ps.offset {
@@ -107,7 +103,7 @@ func (s lineSplitter) next() (piece, bool) {
 		case end > 0:
 		case len(s.rest) > value.MaxBytes:
 			s.resume()
-			return piece{line: line, problem: OverLimit()}, true
+			return piece{Item: Item{Line: line, Problem: OverLimit()}}, true
 		case s.grow():
 			continue
 		case s.rest == "" || s.err != nil:
@@ -116,7 +112,7 @@ func (s lineSplitter) next() (piece, bool) {
 			end = len(s.rest)
 		}
 		if text := trimFiller(s.advance(end)); text != "" {
-			return piece{text: text, line: line}, true
+			return piece{Item: Item{Line: line}, text: text}, true
 		}
 	}
 }

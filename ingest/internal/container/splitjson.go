@@ -33,7 +33,7 @@ func (s *valueSplitter) next() (piece, bool) {
 			s.levels = s.levels[:max(0, len(s.levels)-1)]
 			continue
 		}
-		p := piece{line: s.line, list: s.lists}
+		p := piece{Item: Item{Line: s.line, List: s.lists}}
 		if len(s.levels) == 0 && s.rest[0] == '[' {
 			s.lists++
 			s.stepIn(AmongRecords)
@@ -41,17 +41,17 @@ func (s *valueSplitter) next() (piece, bool) {
 		}
 		if len(s.levels) > 0 {
 			current := s.levels[len(s.levels)-1]
-			if p.among = current.among; current.object && !s.readKey(&p) {
+			if p.Among = current.among; current.object && !s.readKey(&p) {
 				return s.damaged(p), true
 			}
 		}
 		if s.readValue(&p) {
-			return p, s.err == nil || s.rest != "" || p.problem == nil
+			return p, s.err == nil || s.rest != "" || p.Problem == nil
 		}
 	}
 	if len(s.levels) > 0 && s.err == nil {
 		s.levels = nil
-		return piece{line: s.line, problem: value.Problemf(value.InvalidJSON, "the file is cut short: a list or object is never closed")}, true
+		return piece{Item: Item{Line: s.line, Problem: value.Problemf(value.InvalidJSON, "the file is cut short: a list or object is never closed")}}, true
 	}
 	return piece{}, false
 }
@@ -121,12 +121,12 @@ func (s *valueSplitter) readValue(p *piece) bool {
 	case state == scanBroken:
 		*p = s.damaged(*p)
 	case len(s.rest) <= value.MaxBytes:
-		p.problem = value.Problemf(value.InvalidJSON, "the record is cut short")
+		p.Problem = value.Problemf(value.InvalidJSON, "the record is cut short")
 		s.skipRecord()
 	case s.stepInWrapper(p, true):
 		return false
 	default:
-		p.problem = OverLimit()
+		p.Problem = OverLimit()
 		s.skipRecord()
 	}
 	return true
@@ -152,7 +152,7 @@ func (s *valueSplitter) stepInWrapper(p *piece, forced bool) bool {
 		return false
 	}
 	start.Name = b.Name(p.key)
-	switch wraps, keyed := s.guide.Wraps(start, forced && (len(s.levels) == 0 || p.among == AmongOthers)); {
+	switch wraps, keyed := s.guide.Wraps(start, forced && (len(s.levels) == 0 || p.Among == AmongOthers)); {
 	case !wraps:
 		return false
 	case keyed:
@@ -178,9 +178,9 @@ func (s *valueSplitter) noteMark() {
 }
 
 func (s *valueSplitter) damaged(p piece) piece {
-	p.problem = value.Problemf(value.InvalidJSON, "a quote, bracket or comma is missing or out of place in this record")
+	p.Problem = value.Problemf(value.InvalidJSON, "a quote, bracket or comma is missing or out of place in this record")
 	if !s.skipRecord() {
-		p.problem.Detail += "; no later record could be found"
+		p.Problem.Detail += "; no later record could be found"
 	}
 	return p
 }

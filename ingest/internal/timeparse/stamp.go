@@ -162,7 +162,7 @@ func (s *stamp) takeWord(word string) bool {
 		s.pm = true
 		return true
 	}
-	if hours, known := zoneHours(lower); known {
+	if hours, known := zoneHours[lower]; known {
 		if !s.hasOffset {
 			s.hasZone, s.offset = true, hours*3600
 		}
@@ -187,20 +187,10 @@ func abbreviates(word, full string) bool {
 	return len(word) >= 3 && len(word) <= len(full) && strings.EqualFold(word, full[:len(word)])
 }
 
-// zoneHours knows the abbreviations that have one meaning. CST, IST and BST have several.
-func zoneHours(name string) (int, bool) {
-	for _, zone := range [...]struct {
-		names string
-		hours int
-	}{
-		{"utc gmt z ut wet", 0}, {"cet mez west", 1}, {"cest mesz eet", 2}, {"eest msk", 3}, {"sgt hkt", 8}, {"jst kst", 9},
-		{"aest", 10}, {"aedt", 11}, {"edt", -4}, {"est cdt", -5}, {"mdt", -6}, {"mst pdt", -7}, {"pst", -8},
-	} {
-		if value.In(zone.names, name) {
-			return zone.hours, true
-		}
-	}
-	return 0, false
+// zoneHours has the abbreviations that have one meaning. CST, IST and BST have several.
+var zoneHours = map[string]int{
+	"utc": 0, "gmt": 0, "z": 0, "ut": 0, "wet": 0, "cet": 1, "mez": 1, "west": 1, "cest": 2, "mesz": 2, "eet": 2, "eest": 3, "msk": 3,
+	"sgt": 8, "hkt": 8, "jst": 9, "kst": 9, "aest": 10, "aedt": 11, "edt": -4, "est": -5, "cdt": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8,
 }
 
 // needsOrder reports a date of three numbers that does not start with its year.
