@@ -33,6 +33,7 @@ type collector struct {
 	finder
 	file   File
 	inNote bool
+	senses fields.SenseCache
 }
 
 func (c *collector) fail(problem *Problem) {

@@ -81,7 +81,7 @@ func (c *collector) readMessage(v *Value) {
 // readFields adds one message or pair, or counts why there is none.
 func (c *collector) readFields(s *fields.Set) {
 	c.fail(repeated(s))
-	speaker, side := s.Who()
+	speaker, side := s.Who(&c.senses)
 	switch {
 	case s.Deleted:
 		c.skip(deleted, s.Of)

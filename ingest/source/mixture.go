@@ -33,7 +33,7 @@ func (x *Mixture) Add(message *Value) {
 		x.speakers, x.shared, x.own = map[string]map[string]string{}, map[string]bool{}, map[string]bool{}
 	}
 	x.own[cmp.Or(s.At[fields.MessageID], s.At[fields.OwnID]).Label()] = true
-	speaker, side := s.Who()
+	speaker, side := s.Who(nil)
 	ids := appendIDs(nil, message, "")
 	if ids == nil || roleOf(side) == Tool { // A tool has the ids of the run that called it.
 		return

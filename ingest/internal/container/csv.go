@@ -159,7 +159,7 @@ func (t *table) parse(b *value.Builder, names []*value.Name, row string) (*value
 		var cell string
 		var quoted bool
 		if cell, quoted, row, end = t.cut(row); quoted {
-			cell = strings.ReplaceAll(cell, `""`, `"`)
+			cell = b.Undouble(cell)
 		}
 		if cells >= len(names) || cells >= t.needed && cells == len(names)-1 && t.columns[cells] == "" {
 			spilled = spilled || value.TrimLeftSpace(cell) != ""

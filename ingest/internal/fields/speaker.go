@@ -8,7 +8,7 @@ import (
 )
 
 // Who gives the speaker's name, and the sense of the word or flag that tells their side.
-func (s *Set) Who() (speaker string, side Sense) {
+func (s *Set) Who(cache *SenseCache) (speaker string, side Sense) {
 	role, who := s.At[Role], s.At[Speaker]
 	// The name beside a tool's call or result is the tool's.
 	if person := s.At[Person]; person != nil && who.Blank() && s.Sense != IsCall &&
@@ -22,7 +22,7 @@ func (s *Set) Who() (speaker string, side Sense) {
 		role = role.Get("name|type")
 	}
 	word := role.Label()
-	if side = SenseOf(word); side == IsNote && strings.EqualFold(word, "internal") && strings.HasSuffix(role.Name.Folded, "type") {
+	if side = cache.of(word); side == IsNote && strings.EqualFold(word, "internal") && strings.HasSuffix(role.Name.Folded, "type") {
 		side = IsAssistant // An internal sender is staff; the message may well be public.
 	}
 	if strings.EqualFold(word, "supervisor") && strings.HasSuffix(role.Name.Folded, "type") {
@@ -31,7 +31,7 @@ func (s *Set) Who() (speaker string, side Sense) {
 	if speaker = who.Label(); speaker == "" {
 		speaker = word
 	} else if side == Senseless {
-		side = SenseOf(speaker)
+		side = cache.of(speaker)
 	}
 	if side >= IsUser && side <= IsNote || side == IsCall || side == IsResult || side == IsReasoning {
 		return speaker, side
