@@ -92,50 +92,9 @@ func (d dialect) rowLength(s string) (int, ending) {
 	return len(s) - len(rest), end
 }
 
-// rowSplitter reads the rows below the header.
-type rowSplitter struct {
-	*window
-	table *table
-	// filler is the characters of a row with nothing in it.
-	filler string
-}
-
-func newRowSplitter(w *window, t *table) *rowSplitter {
-	w.newline = string(t.newline)
-	w.advance(t.start)
-	return &rowSplitter{w, t, " \t\r\n\"\x1a" + string(t.separator)}
-}
-
-func (s *rowSplitter) next() (piece, bool) {
-	for {
-		p := piece{Item: Item{Line: s.line}}
-		length, end := s.table.rowLength(s.rest)
-		switch {
-		case end == endRow:
-		case len(s.rest) <= value.MaxBytes && s.grow():
-			continue
-		case s.rest == "" || s.err != nil:
-			return piece{}, false
-		case end == endInQuotes:
-			p.Problem = value.Problemf(invalidRow, unclosedQuote)
-		case len(s.rest) > value.MaxBytes:
-			p.Problem = OverLimit()
-		}
-		if p.Problem != nil {
-			s.resume()
-			return p, true
-		}
-		p.text = s.advance(length)
-		if strings.ContainsFunc(p.text, func(r rune) bool { return !strings.ContainsRune(s.filler, r) }) {
-			return p, true
-		}
-	}
-}
-
-func (s *rowSplitter) resume() {
-	if s.skipTo(s.newline) {
-		s.advance(1)
-	}
+// isBlank reports a row with nothing in its cells.
+func (d dialect) isBlank(row string) bool {
+	return !strings.ContainsFunc(row, func(r rune) bool { return r != rune(d.separator) && !strings.ContainsRune(" \t\r\n\"\x1a", r) })
 }
 
 const (

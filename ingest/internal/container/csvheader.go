@@ -1,7 +1,6 @@
 package container
 
 import (
-	"iter"
 	"strings"
 
 	"dogear/ingest/internal/value"
@@ -20,18 +19,22 @@ type table struct {
 // titleRows is how many rows may stand above the header.
 const titleRows = 40
 
-// findTable takes for the header the row that names the most kinds of field.
+// findTable tries each of the first rows as the header, with each separator, and takes the one that names the most kinds of field.
 func findTable(start string, guide Guide) (*table, *value.Problem) {
+	separators, newline := ",;\t|", newlineOf(start)
+	if line := strings.Trim(start[:min(len(start), 7)], "\"\r\n"); len(line) >= 5 && strings.EqualFold(line[:4], "sep=") {
+		separators = line[4:5]
+	}
 	var best *table
 	var b value.Builder
-	bestScore := -1
-	for t := range possibleTables(start) {
+	bestScore, offsets := -1, make([]int, len(separators))
+	for turn := 0; turn < titleRows*len(separators) && bestScore < certainScore; turn++ {
+		i := turn % len(separators)
+		t := dialect{separator: separators[i], newline: newline}.tableAt(start, offsets[i])
 		if score := t.score(t.header(&b), guide); score > bestScore {
 			best, bestScore = t, score
 		}
-		if bestScore >= certainScore {
-			break
-		}
+		offsets[i] = t.start
 	}
 	switch {
 	case bestScore >= readableScore:
@@ -51,27 +54,6 @@ func (t *table) header(b *value.Builder) *value.Node {
 		members.Add(b.New(value.Cell, name, ""))
 	}
 	return header
-}
-
-// possibleTables tries each of the first rows as the header, with each separator.
-func possibleTables(start string) iter.Seq[*table] {
-	separators, newline := ",;\t|", newlineOf(start)
-	if line := strings.Trim(start[:min(len(start), 7)], "\"\r\n"); len(line) >= 5 && strings.EqualFold(line[:4], "sep=") {
-		separators = line[4:5]
-	}
-	return func(yield func(*table) bool) {
-		offsets := make([]int, len(separators))
-		for turn := range titleRows * len(separators) {
-			i := turn % len(separators)
-			if offsets[i] == len(start) {
-				continue
-			}
-			t := dialect{separator: separators[i], newline: newline}.tableAt(start, offsets[i])
-			if offsets[i] = t.start; !yield(t) {
-				return
-			}
-		}
-	}
 }
 
 // newlineOf allows for the lone carriage returns of old Mac programs.

@@ -92,31 +92,51 @@ func isJSONLines(start, extension string, complete bool) bool {
 	return whole*2 >= lines && (whole > 1 || !value.In("csv tsv", extension))
 }
 
-// lineSplitter reads JSONL.
-type lineSplitter struct{ *window }
+// lineSplitter reads JSONL, or the rows of a table if it has one.
+type lineSplitter struct {
+	*window
+	table *table
+}
 
 func (s lineSplitter) next() (piece, bool) {
 	for {
-		line := s.line
-		end := strings.IndexByte(s.rest, s.newline[0]) + 1
+		p := piece{Item: Item{Line: s.line}}
+		length, end := s.length()
 		switch {
-		case end > 0:
-		case len(s.rest) > value.MaxBytes:
-			s.resume()
-			return piece{Item: Item{Line: line, Problem: OverLimit()}}, true
-		case s.grow():
+		case end == endRow:
+		case len(s.rest) <= value.MaxBytes && s.grow():
 			continue
 		case s.rest == "" || s.err != nil:
 			return piece{}, false
-		default:
-			end = len(s.rest)
+		case end == endInQuotes:
+			p.Problem = value.Problemf(invalidRow, unclosedQuote)
+		case len(s.rest) > value.MaxBytes:
+			p.Problem = OverLimit()
 		}
-		if text := trimFiller(s.advance(end)); text != "" {
-			return piece{Item: Item{Line: line}, text: text}, true
+		if p.Problem != nil {
+			s.resume()
+			return p, true
+		}
+		if p.text = s.advance(length); s.table == nil {
+			p.text = trimFiller(p.text)
+		}
+		if p.text != "" && (s.table == nil || !s.table.isBlank(p.text)) {
+			return p, true
 		}
 	}
 }
 
+func (s lineSplitter) length() (int, ending) {
+	if s.table != nil {
+		return s.table.rowLength(s.rest)
+	}
+	if end := strings.IndexByte(s.rest, s.newline[0]); end >= 0 {
+		return end + 1, endRow
+	}
+	return len(s.rest), endText
+}
+
+// resume leaves an empty line, which next passes over.
 func (s lineSplitter) resume() { s.skipTo(s.newline) }
 
 // messageSplitter reads a text file in which a message runs on until a line begins the next.
