@@ -24,12 +24,8 @@ type parquetRows struct {
 
 // readParquet emits the pass's share of the rows. It reads page by page, so a row group may be any size.
 func (ps *pass) readParquet() {
-	var r *parquetReader
-	err := catchPanic(func() (err error) {
-		r, err = ps.openParquet()
-		return err
-	})
-	switch {
+	r := &parquetReader{pass: ps}
+	switch err := catchPanic(r.open); {
 	case err != nil:
 		ps.emitOnce(Part{Problem: value.Problemf(damagedFile, "not readable as Parquet: %v", err)})
 	case r.rows == 0:
@@ -58,28 +54,25 @@ type parquetReader struct {
 	rows   int64
 }
 
-func (ps *pass) openParquet() (*parquetReader, error) {
-	source := ps.source
-	if !ps.plain {
-		f := ps.file
-		f.unpackOnce.Do(func() { f.unpacked, f.unpackErr = f.set.spool(ps.window, 0) })
+func (r *parquetReader) open() (err error) {
+	source := r.source
+	if f := r.pass.file; !r.plain {
+		f.unpackOnce.Do(func() { f.unpacked, f.unpackErr = f.set.spool(r.window, 0) })
 		if source = f.unpacked; f.unpackErr != nil {
-			return nil, f.unpackErr
+			return f.unpackErr
 		}
 	}
-	opened, err := parquet.OpenFile(source, source.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	if err != nil {
-		return nil, err
+	if r.file, err = parquet.OpenFile(source, source.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
+		return err
 	}
-	r := &parquetReader{pass: ps, file: opened}
 	// Some writers leave the file's own count of rows at zero.
-	for _, group := range opened.RowGroups() {
+	for _, group := range r.file.RowGroups() {
 		if r.rows += group.NumRows(); group.NumRows() < 0 || r.rows < 0 {
-			return nil, errors.New("it has a negative number of rows")
+			return errors.New("it has a negative number of rows")
 		}
 	}
 	r.addColumns()
-	return r, nil
+	return nil
 }
 
 // addColumns chooses the columns to read. A small file is not worth the look that finds the unneeded ones.

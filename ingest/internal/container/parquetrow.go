@@ -17,14 +17,15 @@ import (
 // assembler puts rows together again from the values of their columns.
 type assembler struct {
 	*value.Builder
+	clock timeparse.Clock
 	// columns holds each leaf's values that are still to be used.
 	columns [][]parquet.Value
 	// short is set if a column ran out of values.
 	short bool
 }
 
-func (rows *parquetRows) assemble(b *value.Builder, yield func(Item) bool) {
-	a := assembler{Builder: b, columns: make([][]parquet.Value, len(rows.leaves))}
+func (rows *parquetRows) assemble(b *value.Builder, clock timeparse.Clock, yield func(Item) bool) {
+	a := assembler{Builder: b, clock: clock, columns: make([][]parquet.Value, len(rows.leaves))}
 	for i, row := range rows.rows {
 		for at, leaf := range rows.leaves {
 			n := 0
@@ -97,101 +98,72 @@ func (a *assembler) take(leaf int) (v parquet.Value) {
 
 func (a *assembler) leaf(c *column, key *value.Name) *value.Node {
 	v := a.take(c.from)
-	switch {
-	case v.IsNull():
+	if v.IsNull() {
 		return a.New(value.Null, key, "")
-	case c.convert == nil:
-		return a.Bytes(key, v.ByteArray())
 	}
-	text, kind := c.convert(v)
-	return a.New(kind, key, text)
-}
-
-// converter gives the text and kind of a node for a value that is not null. Plain bytes have none.
-type converter func(v parquet.Value) (string, value.Kind)
-
-func converterOf(t parquet.Type, c timeparse.Clock) converter {
-	switch annotation := annotationOf(t).(type) {
+	switch t := c.annotation.(type) {
 	case *format.TimestampType:
-		return instantConverter(annotation.Unit.Value.Duration(), annotation.IsAdjustedToUTC, c)
+		return a.instant(key, v, t.Unit.Value.Duration(), t.IsAdjustedToUTC)
 	case *format.DateType:
-		return instantConverter(24*time.Hour, false, c)
+		return a.instant(key, v, 24*time.Hour, false)
 	case *format.TimeType:
-		return func(v parquet.Value) (string, value.Kind) {
-			return time.Time{}.Add(time.Duration(v.Int64()) * annotation.Unit.Value.Duration()).Format("15:04:05.999999"), value.String
-		}
+		return a.New(value.String, key, time.Time{}.Add(time.Duration(v.Int64())*t.Unit.Value.Duration()).Format("15:04:05.999999"))
 	case *format.DecimalType:
-		return func(v parquet.Value) (string, value.Kind) { return decimalText(v, annotation.Scale), value.Number }
+		return a.New(value.Number, key, decimalText(v, t.Scale))
 	case *format.UUIDType:
-		return convertUUID
+		if id, err := uuid.FromBytes(v.ByteArray()); err == nil {
+			return a.New(value.String, key, id.String())
+		}
 	case *format.IntType:
-		if !annotation.IsSigned {
-			return convertUnsigned
+		if !t.IsSigned && t.BitWidth > 0 {
+			return a.New(value.Number, key, strconv.FormatUint(v.Uint64()&(1<<t.BitWidth-1), 10))
 		}
 	}
-	if t.Kind() == parquet.ByteArray || t.Kind() == parquet.FixedLenByteArray {
-		return nil
-	}
-	return convertPlain
+	return a.plain(key, v)
 }
 
-// instantConverter reads a count of units from midnight, which is in the user's zone unless it is UTC.
-func instantConverter(unit time.Duration, utc bool, c timeparse.Clock) converter {
-	return func(v parquet.Value) (string, value.Kind) {
-		when := v.Int64() * unit.Microseconds()
-		if unit == time.Nanosecond {
-			when = v.Int64() / 1000
-		}
-		if !utc && timeparse.InRange(when) != 0 {
-			when = c.Local(when)
-		}
-		return strconv.FormatInt(when, 10), value.Instant
+// instant reads a count of units from midnight, which is in the user's zone unless it is UTC.
+func (a *assembler) instant(key *value.Name, v parquet.Value, unit time.Duration, utc bool) *value.Node {
+	when := v.Int64() * unit.Microseconds()
+	if unit == time.Nanosecond {
+		when = v.Int64() / 1000
 	}
+	if !utc && timeparse.InRange(when) != 0 {
+		when = a.clock.Local(when)
+	}
+	return a.New(value.Instant, key, strconv.FormatInt(when, 10))
 }
 
-func convertPlain(v parquet.Value) (string, value.Kind) {
+func (a *assembler) plain(key *value.Name, v parquet.Value) *value.Node {
 	switch v.Kind() {
 	case parquet.Boolean:
-		return strconv.FormatBool(v.Boolean()), value.Bool
+		return a.New(value.Bool, key, strconv.FormatBool(v.Boolean()))
 	case parquet.Int32:
-		return strconv.Itoa(int(v.Int32())), value.Number
+		return a.New(value.Number, key, strconv.Itoa(int(v.Int32())))
 	case parquet.Int64:
-		return strconv.FormatInt(v.Int64(), 10), value.Number
+		return a.New(value.Number, key, strconv.FormatInt(v.Int64(), 10))
 	case parquet.Int96:
 		const julian1970 = 2440588
 		words := v.Int96()
 		nanos := int64(words[1])<<32 | int64(words[0])
-		return strconv.FormatInt((int64(words[2])-julian1970)*86400e6+nanos/1000, 10), value.Instant
+		return a.New(value.Instant, key, strconv.FormatInt((int64(words[2])-julian1970)*86400e6+nanos/1000, 10))
 	case parquet.Float:
-		return floatText(float64(v.Float()))
+		return a.float(key, float64(v.Float()))
+	case parquet.Double:
+		return a.float(key, v.Double())
 	}
-	return floatText(v.Double())
+	return a.Bytes(key, v.ByteArray())
 }
 
-// floatText uses an exponent only where whole numbers are no longer exact.
-func floatText(f float64) (string, value.Kind) {
+// float uses an exponent only where whole numbers are no longer exact.
+func (a *assembler) float(key *value.Name, f float64) *value.Node {
 	switch {
 	case math.IsNaN(f) || math.IsInf(f, 0):
-		return "", value.Null
+		return a.New(value.Null, key, "")
 	case math.Abs(f) >= 1<<53:
-		return strconv.FormatFloat(f, 'e', -1, 64), value.Number
+		return a.New(value.Number, key, strconv.FormatFloat(f, 'e', -1, 64))
 	}
-	return strconv.FormatFloat(f, 'f', -1, 64), value.Number
-}
-
-func convertUnsigned(v parquet.Value) (string, value.Kind) {
-	if v.Kind() == parquet.Int32 {
-		return strconv.FormatUint(uint64(v.Uint32()), 10), value.Number
-	}
-	return strconv.FormatUint(v.Uint64(), 10), value.Number
-}
-
-func convertUUID(v parquet.Value) (string, value.Kind) {
-	id, err := uuid.FromBytes(v.ByteArray())
-	if err != nil {
-		return "", value.Null
-	}
-	return id.String(), value.String
+	return a.New(value.Number, key, strconv.FormatFloat(f, 'f', -1, 64))
 }
 
 // decimalText reads the type that warehouses give to every number, ids included.

@@ -16,7 +16,8 @@ type column struct {
 	repeated bool
 	// from and to bound the leaves below this column, among those that are read.
 	from, to int
-	convert  converter
+	// annotation is the logical type, or nil. The library has translated the older annotations.
+	annotation format.LogicalTypeValue
 }
 
 // layout is how a column's value is made from its children's.
@@ -34,11 +35,13 @@ const (
 // addColumn gives a column's tree, and adds to r.leaves those that are read.
 func (r *parquetReader) addColumn(of *parquet.Column, parent *column) *column {
 	c := &column{Column: of, name: strings.ToValidUTF8(of.Name(), "?"), repeated: of.Repeated(), from: len(r.leaves)}
+	if logical := of.Type().LogicalType(); logical != nil {
+		c.annotation = logical.Value
+	}
 	for _, child := range of.Columns() {
 		c.children = append(c.children, r.addColumn(child, c))
 	}
 	if of.Leaf() {
-		c.convert = converterOf(of.Type(), r.pass.file.set.options.Clock)
 		// Lists of fractions are embeddings and scores, which are large and never chat.
 		isElement := c.repeated || parent.repeated && len(parent.Columns()) == 1
 		if kind := of.Type().Kind(); !isElement || kind != parquet.Float && kind != parquet.Double {
@@ -58,8 +61,8 @@ func (c *column) chooseLayout() {
 		return
 	}
 	inner := c.children[0]
-	_, isList := annotationOf(c.Type()).(*format.ListType)
-	_, isMap := annotationOf(c.Type()).(*format.MapType)
+	_, isList := c.annotation.(*format.ListType)
+	_, isMap := c.annotation.(*format.MapType)
 	switch {
 	case isList:
 		c.layout = layoutInner
@@ -71,12 +74,4 @@ func (c *column) chooseLayout() {
 			inner.layout = layoutEntry
 		}
 	}
-}
-
-// annotationOf gives a type's logical type, or nil. The library has translated the older annotations.
-func annotationOf(t parquet.Type) format.LogicalTypeValue {
-	if logical := t.LogicalType(); logical != nil {
-		return logical.Value
-	}
-	return nil
 }

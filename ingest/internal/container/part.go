@@ -130,7 +130,7 @@ func (p *Part) Items(b *value.Builder) iter.Seq[Item] {
 		}
 		yield = withPartition(p.file.ID, b, yield)
 		if p.rows != nil {
-			p.rows.assemble(b, yield)
+			p.rows.assemble(b, p.file.set.options.Clock, yield)
 		}
 		var columns []*value.Name
 		if p.table != nil {
