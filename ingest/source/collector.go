@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"dogear/ingest/internal/content"
 	"dogear/ingest/internal/fields"
@@ -57,7 +56,7 @@ func (c *collector) take(f fields.Field, v *Value) *Value {
 
 // add keeps a message unless it is empty.
 func (c *collector) add(m Message) {
-	if strings.TrimLeftFunc(m.Text, unicode.IsSpace) == "" {
+	if strings.TrimSpace(m.Text) == "" {
 		c.Count(emptyMessage, 1)
 	} else {
 		c.Messages, c.HasSystem = append(c.Messages, m), c.HasSystem || m.Role == System

@@ -117,7 +117,7 @@ func (c *collector) readSingle(s *fields.Set, found shape) {
 func (c *collector) checkRival(s *fields.Set, f fields.Field) {
 	if rival := s.Rival[f]; rival != nil {
 		c.fail(value.Problemf("two possible fields", "the %s could be %s or %s; choose with --field %[1]s=%[2]s or --field %[1]s=%[3]s",
-			Roles()[f-1], s.At[f].Name.Shown(), rival.Name.Shown()))
+			Roles()[f-1], unspaced(s.At[f].Name.Shown()), unspaced(rival.Name.Shown())))
 	}
 }
 
@@ -216,5 +216,5 @@ func noText(message *Value) *Problem {
 			suggestion, most = c.Name.Shown(), size
 		}
 	}
-	return value.Problemf("no text", "no text in this message (%s); try --field text=%s", message.Outline(), suggestion)
+	return value.Problemf("no text", "no text in this message (%s); try --field text=%s", message.Outline(), unspaced(suggestion))
 }

@@ -109,8 +109,7 @@ func (c *collector) readSaid(s *fields.Set, speaker string, side fields.Sense) {
 		c.withoutText(s)
 		return
 	}
-	if inside := s.At[fields.Speaker].Unpack().First(); speaker == "" && inside.Str() != "" && inside.Name.Text != "" {
-		who := s.At[fields.Speaker]
+	if who := s.At[fields.Speaker]; speaker == "" && who.Unpack().Is(value.Object) && who.Unpack().First().Str() != "" {
 		c.fail(value.Problemf("no speaker", "no name or role is known in %s (%s); try --field speaker=%[1]s.FIELD", who.Name.Shown(), who.Unpack().Outline()))
 	}
 	c.checkRival(s, fields.Text)

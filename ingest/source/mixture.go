@@ -16,7 +16,8 @@ type Mixture struct {
 	// speakers holds, for each field that looks like an id, the first speaker seen with each value.
 	speakers map[string]map[string]string
 	// shared holds the fields of which one value has two speakers, so that it is not a speaker's own id.
-	shared map[string]bool
+	// repeated holds those of which one value stands twice, so that it is not a message's own id.
+	shared, repeated map[string]bool
 	// own holds the messages' own ids. A parent that is one of them is a message, not a ticket.
 	own   map[string]bool
 	count int
@@ -30,7 +31,7 @@ func (x *Mixture) Add(message *Value) {
 	var s fields.Set
 	s.Gather(message, &fields.Paths{})
 	if x.own == nil {
-		x.speakers, x.shared, x.own = map[string]map[string]string{}, map[string]bool{}, map[string]bool{}
+		x.speakers, x.shared, x.repeated, x.own = map[string]map[string]string{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	}
 	x.own[cmp.Or(s.At[fields.MessageID], s.At[fields.OwnID]).Label()] = true
 	speaker, side := s.Who(nil)
@@ -47,6 +48,7 @@ func (x *Mixture) Add(message *Value) {
 		first, seen := x.speakers[id.path][id.text]
 		x.speakers[id.path][id.text] = cmp.Or(first, speaker)
 		x.shared[id.path] = x.shared[id.path] || seen && (first != speaker || speaker == "")
+		x.repeated[id.path] = x.repeated[id.path] || seen && roleOf(side) != Assistant // A run may give several answers.
 	}
 }
 
@@ -78,11 +80,12 @@ func appendIDs(ids []idField, holder *Value, prefix string) []idField {
 // Doubt gives the reason not to read the messages as one conversation, if there is one. remedy is the flag that says they are.
 func (x *Mixture) Doubt(remedy string) *Problem {
 	for _, path := range slices.Sorted(maps.Keys(x.speakers)) {
+		speakers := len(slices.Compact(slices.Sorted(maps.Values(x.speakers[path]))))
 		switch values, name := len(x.speakers[path]), value.Fold(path); {
 		case values < 2, strings.Contains(name, "parent") && x.links(path):
 		case path == between:
 			return Mixed(path, "PATH", remedy)
-		case x.shared[path], customerField.MatchString(name),
+		case x.shared[path], x.repeated[path] && speakers < values, dividingField.MatchString(name),
 			value.In("email phone", name) && values*4 >= x.count*3: // In a contact form's table, hardly anyone writes twice.
 			return Mixed(path, path, remedy)
 		}
@@ -94,13 +97,16 @@ func (x *Mixture) links(path string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(x.speakers[path])), func(id string) bool { return x.own[id] })
 }
 
-// customerField matches the folded names that tell customers apart, whoever speaks.
-var customerField = regexp.MustCompile(`^(customer|contact|visitor|requester|wa)(id|email|phone)$`)
+// dividingField matches the folded names that tell customers or places apart, whoever speaks.
+var dividingField = regexp.MustCompile(`^(customer|contact|visitor|requester|wa|issue|ticket|conversation|chat|channel|room|stream|space)(id|email|phone|url)$`)
 
 // Mixed is the problem of messages that sign may tell apart, as it would with --field id=path.
 func Mixed(sign, path, remedy string) *Problem {
-	return value.Problemf(value.NoID, "going by %s, the messages may be those of several conversations; try --field id=%s, or %s if they are one", sign, path, remedy)
+	return value.Problemf(value.NoID, "going by %s, the messages may be those of several conversations; try --field id=%s, or %s if they are one", sign, unspaced(path), remedy)
 }
+
+// unspaced respells a name so that a shell takes it as one word.
+func unspaced(name string) string { return strings.ReplaceAll(name, " ", "_") }
 
 // checkMixture refuses a list whose messages seem to be those of several conversations. If the record
 // has an id, which may be that of an export, it takes their own ids for a conversation to show that.

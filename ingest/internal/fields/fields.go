@@ -170,15 +170,23 @@ func (s *Set) noteKind(c *value.Node) {
 		return
 	}
 	s.put(Kind, c)
-	switch sense := SenseOf(c.Text); {
+	sense := SenseOf(c.Text)
+	if strings.HasSuffix(c.Name.Folded, "direction") {
+		sense = cmp.Or(sense, directions[strings.ToLower(c.Text)])
+	}
+	switch {
 	case sense == IsNote && value.In("type kind", c.Name.Folded) && strings.EqualFold(c.Text, "private"), c.Text == "N":
 		s.Unclear = c // a direct chat, or a note; a code for "normal", or for "note"
 	case sense == IsNote:
 		s.Private = true
 	case sense != Senseless && sense < IsTrue && s.Sense == Senseless:
 		s.Sense, s.KindWord = sense, c.Use().Text
-	default:
-		s.Draft, s.Comment = s.Draft || strings.EqualFold(c.Text, "draft"), s.Comment || strings.EqualFold(c.Text, "comment")
+	case strings.EqualFold(c.Text, "draft"):
+		s.Draft = true
+	case strings.EqualFold(c.Text, "deleted"):
+		s.Deleted = true
+	case strings.EqualFold(c.Text, "comment"):
+		s.Comment = true
 	}
 }
 

@@ -133,7 +133,7 @@ func LooksLikeID(n *value.Node) bool {
 
 func namesID(words []string) bool {
 	const subjects = conversationWords + " " + looseWords + " space incident customer visitor requester client contact phone email group"
-	if len(words) == 0 || hasAny("reply tool call response turn exchange pair round step span item agent model prompt line seq sequence", words) {
+	if len(words) == 0 || hasAny("reply tool call response turn exchange pair round step span item agent model subtype prompt line seq sequence", words) {
 		return false
 	}
 	last := words[len(words)-1]

@@ -83,7 +83,7 @@ func namesOf() map[Field]string {
 		Kind: "type parttype messagetype msgtype commenttype contenttype eventtype entrytype itemtype posttype notetype " +
 			"replytype activitytype subtype kind direction event",
 		ByUser:  "incoming inbound isincoming isinbound isuser iscustomer fromcustomer isfromcustomer ishuman iscreatedbyuser",
-		ByAgent: "outgoing outbound isoutgoing isoutbound isagent isbot isassistant isstaff fromagent isfromagent",
+		ByAgent: "outgoing outbound isoutgoing isoutbound isagent isbot isassistant isstaff fromagent isfromagent isfromme fromme",
 		Prompt: "prompt usermessage userinput userquery userprompt usertext userutterance customermessage customerquery " +
 			"customertext humanmessage question query instruction input inputs request human customer",
 		Response: "response assistantresponse assistantmessage assistantreply assistanttext botresponse botmessage botreply bottext " +
@@ -96,7 +96,7 @@ func namesOf() map[Field]string {
 			"clientvisible visibletoclient visibletorequester visibletoenduser customerfacing iscustomerfacing showtocustomer",
 		audience: "visibility audience privacy visibleto visibilitytype privacylevel commentvisibility notevisibility " +
 			"publicprivate privatepublic publicorprivate publicinternal internalpublic internalexternal externalinternal",
-		label:    "category status state mode label tag scope access via element action channel recipients",
+		label:    "category status state mode label tag scope access via element action channel recipients subtypeid",
 		hidden:   "hidden ishidden isvisuallyhiddenfromconversation thought isthought",
 		draft:    "draft isdraft",
 		external: "external isexternal externalcomment isexternalcomment isexternalmessage",

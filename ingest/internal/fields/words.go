@@ -50,7 +50,7 @@ var senses = sync.OnceValue(func() map[string]Sense {
 		IsEvent: "typing lineitem statuschange fieldchange systemevent channeljoin channelleave readreceipt tokenbudget stepstart " +
 			"systemeventmessage conversationupdate emailrecord mroommember mroomcreate mroomname mroomtopic mroompowerlevels mroomredaction mreaction",
 		MayBeEvent:  "event activity summary progress change join leave",
-		IsReasoning: "reasoning thinking redactedthinking thoughts reasoningrecap reasoningcontent",
+		IsReasoning: "reasoning think thinking redactedthinking thoughts reasoningrecap reasoningcontent",
 		IsHidden:    "usereditablecontext modeleditablecontext",
 		IsHTML:      "html texthtml",
 		IsCall: "toolcall tooluse functioncall servertooluse mcptooluse customtoolcall mcpcall websearchcall filesearchcall " +
@@ -70,6 +70,9 @@ var senses = sync.OnceValue(func() map[string]Sense {
 	}
 	return table
 })
+
+// directions are the words that tell the side only in a field called "direction".
+var directions = map[string]Sense{"in": IsUser, "received": IsUser, "out": IsAssistant, "sent": IsAssistant}
 
 // SenseOf looks the whole of text up, whatever its letter case and punctuation.
 func SenseOf(text string) Sense {
