@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"dogear/ingest/internal/content"
 	"dogear/ingest/internal/fields"
@@ -54,9 +55,9 @@ func (c *collector) take(f fields.Field, v *Value) *Value {
 	return v.Use()
 }
 
-// add keeps a message unless it is empty.
+// add keeps a message unless it is empty, which its first byte mostly settles.
 func (c *collector) add(m Message) {
-	if strings.TrimSpace(m.Text) == "" {
+	if plain := m.Text != "" && m.Text[0] > ' ' && m.Text[0] < utf8.RuneSelf; !plain && strings.TrimSpace(m.Text) == "" {
 		c.Count(emptyMessage, 1)
 	} else {
 		c.Messages, c.HasSystem = append(c.Messages, m), c.HasSystem || m.Role == System

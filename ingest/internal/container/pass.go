@@ -183,14 +183,14 @@ func (ps *pass) chooseSplitter(start string) (splitter, *value.Problem) {
 		return nil, notText(start, extension)
 	case isJSONLines(start, extension, len(start) < SniffBytes):
 		ps.format = "JSONL"
-		return lineSplitter{window: ps.window}, nil
+		return &lineSplitter{window: ps.window}, nil
 	case value.StartsJSON(start) || strings.Contains(extension, "json") && (value.StartsWithAny(value.TrimLeftSpace(start), "{[/") || value.StartsJSON(secondLine)):
 		ps.format = "JSON"
 		return &valueSplitter{window: ps.window, guide: guide, indent: "\n", mark: "\n{"}, nil
 	case extension != "log" && guide.StartsMessage(strings.TrimSpace(firstLine)):
 		ps.format = "text"
 		ps.newline = string(newlineOf(start))
-		return messageSplitter{lineSplitter{window: ps.window}, guide}, nil
+		return messageSplitter{&lineSplitter{window: ps.window}, guide}, nil
 	}
 	for strings.Count(start, "\n")+strings.Count(start, "\r") < 2 && len(start) < 4*PartBytes && len(ps.peek(2*len(start))) > len(start) {
 		start = ps.peek(2 * len(start)) // The header is a long one.
@@ -200,10 +200,10 @@ func (ps *pass) chooseSplitter(start string) (splitter, *value.Problem) {
 	case t != nil:
 		ps.format, ps.table, ps.newline = "CSV", t, string(t.newline)
 		ps.advance(t.start)
-		return lineSplitter{ps.window, t}, nil
+		return &lineSplitter{ps.window, t}, nil
 	case strings.Contains(extension, "json"):
 		ps.format = "JSONL"
-		return lineSplitter{window: ps.window}, nil
+		return &lineSplitter{window: ps.window}, nil
 	}
 	return nil, problem
 }

@@ -98,7 +98,7 @@ type lineSplitter struct {
 	table *table
 }
 
-func (s lineSplitter) next() (piece, bool) {
+func (s *lineSplitter) next() (piece, bool) {
 	for {
 		p := piece{Item: Item{Line: s.line}}
 		length, end := s.length()
@@ -126,7 +126,7 @@ func (s lineSplitter) next() (piece, bool) {
 	}
 }
 
-func (s lineSplitter) length() (int, ending) {
+func (s *lineSplitter) length() (int, ending) {
 	if s.table != nil {
 		return s.table.rowLength(s.rest)
 	}
@@ -137,11 +137,11 @@ func (s lineSplitter) length() (int, ending) {
 }
 
 // resume leaves an empty line, which next passes over.
-func (s lineSplitter) resume() { s.skipTo(s.newline) }
+func (s *lineSplitter) resume() { s.skipTo(s.newline) }
 
 // messageSplitter reads a text file in which a message runs on until a line begins the next.
 type messageSplitter struct {
-	lineSplitter
+	*lineSplitter
 	guide Guide
 }
 
