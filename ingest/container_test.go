@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -330,6 +331,17 @@ func TestParquetKeepsTheSignOfAnInt32(t *testing.T) {
 		Role, Text string
 	}
 	checkExamples(t, "in.parquet", []example{{name: "negative", text: asParquet([]row{{-5, "user", "x"}}), want: "-5+[user:x]"}})
+}
+
+// The file has 747 bytes, and one row with a list of forty million nulls.
+func TestParquetRefusesAGiantRowUnread(t *testing.T) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	got := outcome(readAll(t, Options{}, "testdata/giant-row.parquet"))
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; got != "!1 damaged file" || allocated > 1<<30 {
+		t.Errorf("got %q, with %d MiB allocated", got, allocated>>20)
+	}
 }
 
 func TestParquetTypes(t *testing.T) {

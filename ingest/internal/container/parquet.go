@@ -145,9 +145,34 @@ type someColumns struct {
 
 func (g someColumns) ColumnChunks() (chunks []parquet.ColumnChunk) {
 	for _, leaf := range g.leaves {
-		chunks = append(chunks, g.RowGroup.ColumnChunks()[leaf.Index()])
+		chunks = append(chunks, boundedChunk{g.RowGroup.ColumnChunks()[leaf.Index()]})
 	}
 	return chunks
+}
+
+// boundedChunk stops at a giant row before the library gathers it: a few bytes can stand for billions of values.
+type boundedChunk struct{ parquet.ColumnChunk }
+
+func (c boundedChunk) Pages() parquet.Pages { return &boundedPages{Pages: c.ColumnChunk.Pages()} }
+
+type boundedPages struct {
+	parquet.Pages
+	// inRow counts the values that continue a row, since the last page on which one began.
+	inRow int64
+}
+
+func (p *boundedPages) ReadPage() (parquet.Page, error) {
+	page, err := p.Pages.ReadPage()
+	if err != nil {
+		return nil, err
+	}
+	if page.NumRows() > 0 {
+		p.inRow = 0
+	}
+	if p.inRow += page.NumValues() - page.NumRows(); p.inRow > value.MaxValues {
+		return nil, errors.New(OverLimit().Detail)
+	}
+	return page, nil
 }
 
 // fill takes up to most rows, stopping once they hold about partBytes.

@@ -69,16 +69,16 @@ func (w *window) advance(n int) string {
 }
 
 // skipTo moves to the next mark, or to the end, without holding what lies between.
-func (w *window) skipTo(mark string) bool {
+func (w *window) skipTo(mark string) {
 	for {
 		if i := strings.Index(w.rest, mark); i >= 0 {
 			w.advance(i)
-			return true
+			return
 		}
 		w.advance(max(0, len(w.rest)-len(mark)+1))
 		if !w.grow() {
 			w.advance(len(w.rest))
-			return false
+			return
 		}
 	}
 }
