@@ -15,7 +15,9 @@ type Set struct {
 	Sense    Sense
 	KindWord string
 	// Private marks an internal note. Spare is set if a member of unknown name may hold prose.
-	Private, Hidden, Draft, Spare bool
+	Private, Hidden, Draft, Deleted, Spare bool
+	// Comment is set for the type "comment", which is a note in some products and a reply in others.
+	Comment bool
 	// Unclear is a privacy flag that is neither true nor false.
 	Unclear *value.Node
 	// Rival is a field that might be the id, or the text, as well as the one that was taken.
@@ -168,15 +170,23 @@ func (s *Set) noteKind(c *value.Node) {
 		return
 	}
 	s.put(Kind, c)
-	switch sense := SenseOf(c.Text); {
+	sense := SenseOf(c.Text)
+	if strings.HasSuffix(c.Name.Folded, "direction") {
+		sense = cmp.Or(sense, directions[strings.ToLower(c.Text)])
+	}
+	switch {
 	case sense == IsNote && value.In("type kind", c.Name.Folded) && strings.EqualFold(c.Text, "private"), c.Text == "N":
 		s.Unclear = c // a direct chat, or a note; a code for "normal", or for "note"
 	case sense == IsNote:
 		s.Private = true
 	case sense != Senseless && sense < IsTrue && s.Sense == Senseless:
 		s.Sense, s.KindWord = sense, c.Use().Text
-	default:
-		s.Draft = s.Draft || strings.EqualFold(c.Text, "draft")
+	case strings.EqualFold(c.Text, "draft"):
+		s.Draft = true
+	case strings.EqualFold(c.Text, "deleted"):
+		s.Deleted = true
+	case strings.EqualFold(c.Text, "comment"):
+		s.Comment = true
 	}
 }
 
@@ -192,9 +202,7 @@ func (s *Set) open(holder *value.Node) {
 	var inner Set
 	inner.gatherMembers(holder.Unpack(), false)
 	s.Private, s.Hidden, s.Draft = s.Private || inner.Private, s.Hidden || inner.Hidden, s.Draft || inner.Draft
-	if s.Unclear == nil {
-		s.Unclear = inner.Unclear
-	}
+	s.Deleted, s.Unclear = s.Deleted || inner.Deleted, cmp.Or(s.Unclear, inner.Unclear)
 	switch text := s.At[Text]; {
 	case Of(holder) == Metadata:
 		if id := inner.At[ID]; !id.Blank() && !s.At[ID].Blank() && rankAs(ID, id) < rankAs(ID, s.At[ID]) && id.Label() != s.At[ID].Label() {
@@ -216,9 +224,7 @@ func (s *Set) takeOver(inner *Set) {
 	if s.Sense == Senseless || s.Sense == IsEvent || s.Sense == MayBeEvent {
 		s.Sense, s.KindWord = inner.Sense, inner.KindWord
 	}
-	if s.Repeated == nil {
-		s.Repeated = inner.Repeated
-	}
+	s.Repeated = cmp.Or(s.Repeated, inner.Repeated)
 }
 
 func (s *Set) borrow(inner *Set, targets ...Field) {
@@ -233,6 +239,11 @@ func (s *Set) borrow(inner *Set, targets ...Field) {
 func (s *Set) HasSpeaker() bool {
 	return s.At[Role] != nil || s.At[Speaker] != nil || s.At[Person] != nil || s.At[ByUser] != nil || s.At[ByAgent] != nil ||
 		s.Sense >= IsUser && s.Sense <= IsSystem || s.UsesTool() || s.At[OwnID].Is(value.Array)
+}
+
+// IsNotice reports a message with the flag "system", which the product wrote in a person's name.
+func (s *Set) IsNotice() bool {
+	return s.At[System] != nil && s.At[Text] != nil && strings.EqualFold(s.At[System].Text, "true")
 }
 
 // UsesTool reports an object that is itself a tool's call or result.
