@@ -34,6 +34,8 @@ type collector struct {
 	file   File
 	inNote bool
 	senses fields.SenseCache
+	// authors lets a source look each of a record's people up once, by their id.
+	authors map[string]Message
 }
 
 func (c *collector) fail(problem *Problem) {

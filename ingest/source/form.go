@@ -44,8 +44,11 @@ type layout struct {
 }
 
 func holds(v *Value, condition string) bool {
+	if condition == "" {
+		return false
+	}
 	for alternative := range strings.SplitSeq(condition, " or ") {
-		met := alternative != ""
+		met := true
 		for test := range strings.SplitSeq(alternative, " and ") {
 			met = met && passes(v, test, true)
 		}

@@ -16,7 +16,7 @@ type Reader struct {
 
 // NewReader makes a Reader that passes each record to emit.
 func (r *Rules) NewReader(file File, emit func(*Record)) *Reader {
-	return &Reader{collector{finder: finder{r, r.paths}, file: file}, emit}
+	return &Reader{collector{finder: finder{r, r.paths}, file: file, authors: map[string]Message{}}, emit}
 }
 
 // Unmatched gives a role whose path in Options.Fields no value has had so far, or "".
@@ -157,6 +157,7 @@ func (r *Reader) readHolder(s *fields.Set, in scope) {
 
 // readNamed reads a record of a named source.
 func (c *collector) readNamed(f *form, v *Value) {
+	clear(c.authors)
 	c.Kind, c.owner, c.Title = f.kind, f.owner, v.Get(f.title).Str()
 	c.identify(v.Get(f.id))
 	c.take(fields.Title, v.Get(f.title))

@@ -22,13 +22,27 @@ var zendesk = source{"zendesk", []form{
 var zendeskComment = layout{id: "id", time: "created_at", speaker: "author.name|author_name", text: "body|plain_body", html: "html_body",
 	files: "attachments", note: "public!=true", finish: finishZendeskComment}
 
-// finishZendeskComment finds the author among the people that the ticket or audit names.
-// Whoever is neither the requester nor on copy is an agent.
 func finishZendeskComment(c *collector, comment *Value, m *Message) {
-	ticket := cmp.Or(c.Value.Get("ticket"), c.Value)
-	id := cmp.Or(comment.Get("author_id").Use(), ticket.Get("author_id|updater_id")).Label()
+	id := comment.Get("author_id").Use().Label()
+	author, known := c.authors[id]
+	if !known {
+		author = zendeskAuthor(c.Value, comment)
+		if c.Kind == Whole && id != "" {
+			c.authors[id] = author
+		}
+	}
+	if m.Speaker, m.Role = cmp.Or(m.Speaker, author.Speaker), author.Role; m.Time == 0 && c.Kind == Row {
+		m.Time = c.timeIn(c.Value.Get("ticket.created_at|created_at|timestamp"), nil)
+	}
+}
+
+// zendeskAuthor finds a comment's author among the people that the ticket or audit names.
+// Whoever is neither the requester nor on copy is an agent.
+func zendeskAuthor(record, comment *Value) (author Message) {
+	ticket := cmp.Or(record.Get("ticket"), record)
+	id := cmp.Or(comment.Get("author_id"), ticket.Get("author_id|updater_id")).Label()
 	person, copied := comment.Get("author"), false
-	for _, list := range []*Value{ticket, c.Value.Get("users"), ticket.Get("collaborator"), ticket.Get("collaborator_ids"), ticket.Get("email_cc_ids")} {
+	for _, list := range []*Value{ticket, record.Get("users"), ticket.Get("collaborator"), ticket.Get("collaborator_ids"), ticket.Get("email_cc_ids")} {
 		for other := range list.Children() {
 			if copied = copied || list != ticket && other.Label() == id; other.Get("id").Label() == id && other.Get("role") != nil {
 				person = other
@@ -37,15 +51,14 @@ func finishZendeskComment(c *collector, comment *Value, m *Message) {
 	}
 	switch requester := ticket.Get("requester_id|requester.id").Label(); {
 	case holds(person, "role=agent|admin"):
-		m.Role = Assistant
+		author.Role = Assistant
 	case person.Get("role") != nil || copied || id != "" && id == requester:
-		m.Role = User
+		author.Role = User
 	case requester != "":
-		m.Role = Assistant
+		author.Role = Assistant
 	}
-	if m.Speaker = cmp.Or(m.Speaker, person.Get("name").Str(), id); m.Time == 0 && c.Kind == Row {
-		m.Time = c.timeIn(ticket.Get("created_at|timestamp"), nil)
-	}
+	author.Speaker = cmp.Or(person.Get("name").Str(), id)
+	return author
 }
 
 // readZendeskAudit reads comments and chats. The other events, such as notifications, have bodies too.

@@ -144,7 +144,10 @@ func (n *Node) Follow(path string) *Node {
 
 // child gives the member called exactly step, or else the first one spelled like it.
 func (n *Node) child(step string) (alike *Node) {
-	if n.Is(Array) && AllDigits(step) {
+	if n.Is(Array) { // Its elements have no names, and a long one must not be searched for each message.
+		if !AllDigits(step) {
+			return nil
+		}
 		index, _ := strconv.Atoi(step)
 		return n.At(index)
 	}
@@ -161,8 +164,12 @@ func (n *Node) child(step string) (alike *Node) {
 
 // Get gives the first value that is not blank, of paths that are separated by "|".
 func (n *Node) Get(paths string) *Node {
-	for path := range strings.SplitSeq(paths, "|") {
-		if found := n.Find(path); path != "" && !found.Blank() {
+	for n != nil && paths != "" {
+		var path string
+		if path, paths, _ = strings.Cut(paths, "|"); path == "" {
+			continue
+		}
+		if found := n.Find(path); !found.Blank() {
 			return found
 		}
 	}
