@@ -25,6 +25,25 @@ func TestBuiltInWeightsAgreeOnChatsThatTheyNeverSaw(t *testing.T) {
 	}
 }
 
+func TestBuiltInWeightsTellAFarewellFromAPoliteAfterthought(t *testing.T) {
+	labeller, _ := bookmarkgen.NewLabeller(bookmarkgen.Options{})
+	for said, want := range map[string]string{
+		"Great, thank you so much. Have a lovely weekend!":  "end of p1",
+		"Nein, das war alles. Vielen Dank und tschüss!":     "end of p1",
+		"Thank you. My mum will need a wheelchair, please.": "wheelchair",
+		"Danke, bitte die Rechnung per Post.":               "Rechnung",
+		"Merci, et livrez en point relais svp.":             "relais",
+	} {
+		marks := labeller.Label(bookmarkgen.Job{Pages: []segment.Page{
+			{Number: 1, Turns: []ingest.Turn{{Role: ingest.User, Text: "My booking shows the wrong date."}}},
+			{Number: 2, FirstTurn: 1, Turns: []ingest.Turn{{Role: ingest.User, Text: said}}},
+		}})
+		if got := strings.Join(marks[1].Keywords, ", "); !strings.Contains(got, want) {
+			t.Errorf("%q gave %q, want %q", said, got, want)
+		}
+	}
+}
+
 // desk has a word, "widget", that its model always names, amid words that look more telling.
 func desk(conversations int) (corpus Corpus) {
 	for i := range conversations {
