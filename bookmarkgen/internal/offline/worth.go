@@ -6,7 +6,7 @@ import "dogear/internal/text"
 // These say what tells a page from the others, and what is worth its tokens.
 const (
 	// leastWorth is the least that earns a keyword on a page that has much better ones.
-	leastWorth = -200
+	leastWorth = -150
 	// leastOfOwn is the score that some term must reach for a later page of a ticket to name anything.
 	leastOfOwn = -25
 	// useGain is what a term gains as its uses on the page double, and sharedCost what it loses as
@@ -23,6 +23,8 @@ const (
 	heldCost = 70
 	// quantityCost is what a date or an amount loses for each that its bookmark already has.
 	quantityCost = 40
+	// lengthCost is what a word that is no token loses for every four bytes.
+	lengthCost = 25
 	// functionCost is what a phrase loses for a function word.
 	functionCost = 50
 )
@@ -48,7 +50,7 @@ func (c *Chooser) setWorths(p *page) (most int16) {
 	for i := range p.postings {
 		use := &p.postings[i]
 		if use.worth = spent; use.score != spent {
-			use.worth = c.firstWorth(use)
+			use.worth = c.firstWorth(p, use)
 			most = max(most, use.worth)
 		}
 	}
@@ -62,10 +64,13 @@ func (c *Chooser) setWorths(p *page) (most int16) {
 }
 
 // firstWorth is what naming a term would add to an empty bookmark.
-func (c *Chooser) firstWorth(use *posting) int16 {
-	stat, worth := &c.stats[use.term], int32(use.score)
+func (c *Chooser) firstWorth(p *page, use *posting) int16 {
+	stat, w, worth := &c.stats[use.term], p.words[use.word], int32(use.score)
 	if use.uses > 1 || stat.turns > 1 {
 		worth += int32(useGain*text.Log2(uint32(use.uses))-sharedCost*(text.Log2(uint32(stat.turns))-text.Log2(uint32(use.turns)))) / 256
+	}
+	if w.Rarity == text.MaxRarity && !w.Shape.Has(text.Unspaced) {
+		worth -= lengthCost * int32(w.Size/4)
 	}
 	if use.cues&cueOwn == 0 {
 		worth -= cannedCost
