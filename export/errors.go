@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 )
 
 // Errors that callers tell apart with errors.Is.
@@ -39,7 +40,18 @@ type DamageError struct {
 }
 
 func (e *DamageError) Error() string {
-	return fmt.Sprintf("%s is damaged: %v; dogear verify --repair rebuilds what can be derived", filepath.Join(e.Archive, e.Path), e.Cause)
+	remedy := "it cannot be rebuilt: restore it from a backup, or index the input into a new archive"
+	if e.Repairable() {
+		remedy = "dogear verify --repair mends that"
+	}
+	return fmt.Sprintf("%s is damaged: %v; %s", filepath.Join(e.Archive, e.Path), e.Cause, remedy)
+}
+
+// Repairable reports whether the file can be derived from the pages, or the archive can do without it.
+func (e *DamageError) Repairable() bool {
+	dir, name, _ := strings.Cut(e.Path, "/")
+	note, _, _ := strings.Cut(name, "-")
+	return dir != manifestFile && dir != pagesDir && (dir != notesDir || !Note(note).Essential())
 }
 
 func (e *DamageError) Unwrap() error { return e.Cause }

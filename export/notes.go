@@ -30,7 +30,7 @@ const (
 	RemovedNote   Note = "removed"
 	// MergedNote lists the digests of the tickets that the last merge was given.
 	MergedNote Note = "merged"
-	// MigratedNote has fingerprints of the pages that format 1 stored.
+	// MigratedNote has fingerprints of the turns that format 1 stored.
 	MigratedNote Note = "migrated"
 	// OriginsNote lists the input files that gave conversations.
 	OriginsNote Note = "origins"
@@ -161,6 +161,9 @@ type Origin struct {
 func OriginOf(place ingest.Place) Origin {
 	return Origin{xxhash.Sum64String(place.File), uint32(min(place.Line, math.MaxUint32))}
 }
+
+// FileKey is equal for places in one file.
+func (o Origin) FileKey() uint64 { return o.file }
 
 // Origins knows the names of input files. It is for one goroutine at a time.
 type Origins map[uint64]string

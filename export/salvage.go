@@ -35,15 +35,20 @@ func (p *PartReader) Salvage(m *Manifest, visit func(*Conversation) error) error
 
 func (p *PartReader) salvaged(m *Manifest, rows []Page, line Line, entries []catalogEntry) *Conversation {
 	last := uint32(rows[len(rows)-1].Number)
+	if len(entries) == 0 || entries[0].kind != conversationEntry {
+		entries = []catalogEntry{{
+			labelling: m.Options.Labelling(), lastPage: last, published: last, settled: last - 1,
+			changed: max(p.Changed, 1), fallbackPages: uint32(p.FallbackPages),
+		}}
+	}
 	if !line.describes(rows) {
-		line = Line{ConversationID: rows[0].ConversationID, Pages: slices.Repeat([]Entry{{Strategy: m.Options.Strategy}}, len(rows))}
+		// The catalog says only how many pages have a fallback, so any of them may.
+		entry := Entry{Strategy: m.Options.Strategy, Fallback: entries[0].fallbackPages > 0}
+		line = Line{ConversationID: rows[0].ConversationID, Pages: slices.Repeat([]Entry{entry}, len(rows))}
 		line.Ungrouped = p.format1 && !slices.ContainsFunc(rows, func(row Page) bool { return row.SourceID != row.ConversationID })
 		if m.Notes[MigratedNote] != "" {
 			line.Migrated = int(last)
 		}
-	}
-	if len(entries) == 0 || entries[0].kind != conversationEntry {
-		entries = []catalogEntry{{labelling: m.Options.Labelling(), lastPage: last, published: last, settled: last - 1, changed: max(p.Changed, 1)}}
 	}
 	return Stored{p, &entries[0]}.assemble(rows, line)
 }

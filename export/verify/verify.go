@@ -74,7 +74,7 @@ func check(ctx context.Context, v *export.View) (Report, error) {
 	}
 	for _, err := range append(found, checkOnce(v)) {
 		if damage, is := errors.AsType[*export.DamageError](err); is {
-			report.Problems = append(report.Problems, Problem{damage.Path, damage.Cause.Error(), derived(m, damage.Path)})
+			report.Problems = append(report.Problems, Problem{damage.Path, damage.Cause.Error(), damage.Repairable()})
 		} else if err != nil {
 			return report, err
 		}
@@ -86,16 +86,6 @@ func check(ctx context.Context, v *export.View) (Report, error) {
 	}
 	report.OK = len(report.Problems) == 0
 	return report, err
-}
-
-// derived reports whether the archive has all it needs to mend a file.
-func derived(m *export.Manifest, path string) bool {
-	for note, file := range m.Notes {
-		if file == path {
-			return !note.Essential()
-		}
-	}
-	return !slices.ContainsFunc(m.Parts, func(p export.Part) bool { return p.PagesPath() == path })
 }
 
 func checkPart(ctx context.Context, v *export.View, p *export.PartReader) (found []error) {

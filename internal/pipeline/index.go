@@ -160,10 +160,13 @@ func (r *run) open(ctx context.Context, scratch func() (string, error)) (err err
 	if err := r.source.openFiles(ctx, r.reading(scratch), rules, r.namesNewFields()); err != nil {
 		return err
 	}
-	if !r.DryRun {
-		if r.before, err = r.editor.BuildOn(ctx, r.before); err != nil {
-			return err
-		}
+	if r.DryRun {
+		r.before, err = update.Rehearse(ctx, r.before, scratch)
+	} else {
+		r.before, err = r.editor.BuildOn(ctx, r.before)
+	}
+	if err != nil {
+		return err
 	}
 	gone := r.before.Gone.Clone()
 	gone.Add(r.source.gone)

@@ -133,7 +133,7 @@ func explain(c ticket.Conflict, origin ingest.Place) ingest.Reject {
 			"give it the fields of --group-by, or name an id that is unique with --field id=PATH")
 	case ticket.OtherID:
 		return reject("stored under another id", "the archive has these turns from an earlier version of dogear, which read another id here; "+
-			"index this export into a new archive, or name the earlier id with --source generic --field id=PATH")
+			"index the whole export into a new archive, and forget there what was forgotten here")
 	}
 	return reject("id used twice", "a different conversation has this id in %s; --replace takes the later one, and --field id=PATH names another id", other)
 }

@@ -156,7 +156,7 @@ func (j *joiner) admit(t *thread) (erased bool) {
 		if r.Turns, r.complete = kept, !r.Row && len(dropped) == 0; len(dropped) > 0 {
 			j.Skipped.Forgotten++
 			if erased = true; ofOwners > own {
-				j.noteFormer(t, ofOwners)
+				j.noteFormer(t, dropped, ofOwners)
 			}
 		}
 	}
@@ -192,8 +192,34 @@ func beginningKey(id string, turns []ingest.Turn) export.Key {
 	return export.KeyOf("began\x00" + strconv.FormatInt(int64(turns[0].Time/second), 10) + "\x00" + id)
 }
 
+// wordsKeys gives, for each turn, a key that stands for the ticket up to there.
+func wordsKeys(id string, turns []ingest.Turn) (keys []export.Key) {
+	key := export.KeyOf("said\x00" + id)
+	for _, turn := range turns {
+		key = export.KeyOf(string(key[:]) + strconv.FormatInt(int64(turn.Time/second), 10) + "\x00" + turn.Text)
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+// byWords gives the time up to which a new ticket is forgotten because it repeats one that shared its id.
+func (j *joiner) byWords(t *thread) (upTo ingest.Time) {
+	forgotten := j.Rules.Gone.Forgotten
+	if t.held != nil || j.GroupFields == 0 {
+		return 0
+	}
+	keys := wordsKeys(j.id, t.Turns)
+	if j.many && t.Turns[0].Time == 0 {
+		keys = keys[len(keys)-1:] // everyone's may begin with the greeting that was all of a forgotten one
+	}
+	for _, key := range keys {
+		upTo = max(upTo, forgotten[key])
+	}
+	return upTo
+}
+
 // noteFormer keeps a ticket's turns up to a time out, under whichever owner they come.
-func (j *joiner) noteFormer(t *thread, upTo ingest.Time) {
+func (j *joiner) noteFormer(t *thread, turns []ingest.Turn, upTo ingest.Time) {
 	switch gone := &j.Outcome.Gone; {
 	case j.GroupFields == 0:
 		gone.ForgetTicket(j.id, upTo)
@@ -201,6 +227,7 @@ func (j *joiner) noteFormer(t *thread, upTo ingest.Time) {
 		for _, owner := range t.owners {
 			gone.forget(formerKey(owner, j.id), upTo)
 		}
+		gone.forget(wordsKeys(j.id, turns)[len(turns)-1], upTo)
 	default:
 		gone.forget(formerKey("", j.id), upTo)
 		gone.forget(formerKey(t.scope, j.id), upTo)
@@ -225,11 +252,11 @@ func (j *joiner) admitToHome(t *thread) {
 	if len(j.Rules.Gone.Forgotten) == 0 || len(t.Turns) == 0 {
 		return
 	}
-	beginning := beginningKey(j.id, t.Turns)
-	if upTo := j.Rules.Gone.Forgotten[historyKey(t.Home)]; j.erase(t, upTo) {
+	turns := t.Turns
+	if upTo := max(j.Rules.Gone.Forgotten[historyKey(t.Home)], j.byWords(t)); j.erase(t, upTo) {
 		j.Skipped.Forgotten += len(t.records)
-		j.noteFormer(t, upTo)
-		j.Outcome.Gone.forget(beginning, upTo)
+		j.noteFormer(t, turns, upTo)
+		j.Outcome.Gone.forget(beginningKey(j.id, turns), upTo)
 		if t.Owned.Time != 0 && t.Owned.Time <= upTo {
 			t.Home = export.OwnerlessID(j.id)
 		}
@@ -237,17 +264,9 @@ func (j *joiner) admitToHome(t *thread) {
 	}
 	if ended := t.Ended(); ended != 0 && ended < j.Rules.Gone.Horizon() {
 		j.Skipped.Expired += len(t.records)
-		if t.held != nil {
-			j.noteFormer(t, ended)
+		j.noteFormer(t, t.Turns, ended)
+		if t.Turns = nil; t.held != nil {
+			j.Erased = append(append(j.Erased, t.held.Turns...), ingest.Turn{Text: t.held.Title})
 		}
-		j.Erased = append(j.Erased, t.heldTurns()...)
-		t.Turns = nil
 	}
-}
-
-func (t *thread) heldTurns() []ingest.Turn {
-	if t.held == nil {
-		return nil
-	}
-	return append(slices.Clip(t.held.Turns), ingest.Turn{Text: t.held.Title})
 }

@@ -116,7 +116,7 @@ func (j *joiner) settle(t *thread) {
 		t.redact()
 	}
 	if t.Migrated {
-		t.keepSpeakers()
+		t.keepReading()
 	}
 	t.records = slices.DeleteFunc(t.records, func(r *Record) bool { return !r.Row && !j.addWhole(t, r) })
 	j.addRows(t)
@@ -140,7 +140,7 @@ func (j *joiner) addWhole(t *thread, r *Record) bool {
 		r.Row = true // a shard that was built again from later logs
 		return true
 	case r.Replace:
-		t.Turns = slices.Clip(r.Turns)
+		t.Turns, r.overrules = slices.Clip(r.Turns), true
 	case t.Rows && complements(r.Turns, t.Turns):
 		r.Row = true
 		return true

@@ -72,7 +72,7 @@ func (j *joiner) assign(t *thread) {
 		if r.Home == "" || len(r.Turns)+len(r.Notes) == 0 {
 			continue
 		}
-		if m := timeline.momentOf(r); owner == "" || compareMoments(m, latest) >= 0 {
+		if m := timeline.momentOf(r); owner == "" || r.overrules || compareMoments(m, latest) >= 0 {
 			if r.Home != owner || compareMoments(m, latest) > 0 {
 				latest = m
 			}

@@ -26,6 +26,8 @@ type Record struct {
 	turns int
 	// complete is set for a whole record that has lost no turn to what is forgotten.
 	complete bool
+	// overrules is set once it has replaced the ticket's turns.
+	overrules bool
 }
 
 // FromLog prepares a record of the input.

@@ -2,15 +2,10 @@ package ticket
 
 import (
 	"cmp"
-	"encoding/binary"
 	"iter"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
-	"dogear/export"
 	"dogear/ingest"
-	"dogear/internal/pack"
 )
 
 // A row is one turn of a Row record.
@@ -70,9 +65,10 @@ func (j *joiner) addRows(t *thread) {
 		markByContent(t.Turns[i:], rows, func(r row) bool { return r.ID != "" && r.Time != 0 && !r.known })
 	}
 	t.markByPosition(rows)
-
-	t.Turns = slices.Grow(slices.Clip(t.Turns), len(rows))
-	for _, r := range inTimeOrder(rows) {
+	rows = inTimeOrder(rows)
+	t.Turns = slices.Grow(slices.Clip(t.Turns), len(rows)) // a copy, which markByText may change
+	t.markByText(rows)
+	for _, r := range rows {
 		switch record := r.record; {
 		case r.rejected:
 			record.Home, record.Title, record.Attributes = "", "", nil
@@ -98,24 +94,6 @@ func (t *thread) takePieces(r *Record) {
 	}
 }
 
-// keepSpeakers gives a turn that format 1 stored the speaker that it has there. Since then, dogear
-// knows the speakers' names in more exports, and a turn under a new name would be stored again.
-func (t *thread) keepSpeakers() {
-	stored := map[content][]string{}
-	for _, turn := range t.Turns {
-		said := content{second: turn.Time / second, text: turn.Text}
-		stored[said] = append(stored[said], turn.Speaker)
-	}
-	for _, r := range t.records {
-		for i := range r.Turns {
-			turn := &r.Turns[i]
-			if speakers := stored[content{second: turn.Time / second, text: turn.Text}]; len(speakers) == 1 && (turn.Time != 0 || !r.Row && i < len(t.Turns)) {
-				turn.Speaker = speakers[0]
-			}
-		}
-	}
-}
-
 // markByID knows a row by its message id. The same id with other text is a conflict.
 func (j *joiner) markByID(t *thread, rows []row) {
 	if !slices.ContainsFunc(rows, func(r row) bool { return r.ID != "" }) {
@@ -125,9 +103,10 @@ func (j *joiner) markByID(t *thread, rows []row) {
 		t.Turns = slices.Clone(t.Turns)
 	}
 	type key struct{ id, speaker string }
-	seen, earlierRun := make(map[key]row, len(t.Turns)+len(rows)), new(Record)
-	for i := range t.Turns {
-		seen[key{t.Turns[i].ID, t.Turns[i].Speaker}] = row{Turn: &t.Turns[i], record: earlierRun}
+	seen, held, earlierRun := make(map[key]*row, len(t.Turns)+len(rows)), make([]row, len(t.Turns)), new(Record)
+	for i := range held {
+		held[i] = row{Turn: &t.Turns[i], record: earlierRun}
+		seen[key{held[i].ID, held[i].Speaker}] = &held[i]
 	}
 	for i := range rows {
 		r := &rows[i]
@@ -137,8 +116,12 @@ func (j *joiner) markByID(t *thread, rows []row) {
 		earlier, known := seen[key{r.ID, r.Speaker}]
 		switch {
 		case !known:
-			seen[key{r.ID, r.Speaker}] = *r
+			seen[key{r.ID, r.Speaker}] = r
 		case earlier.Text == r.Text:
+			// A trace repeats the turns before it under its own time, and the newest may come first.
+			if earlier.record != earlierRun && r.Time != 0 && r.Time < earlier.Time {
+				seen[key{r.ID, r.Speaker}], earlier.known, known = r, true, false
+			}
 		case r.record.Replace:
 			earlier.Text = r.Text
 		default:
@@ -208,58 +191,4 @@ func markByContent(held []ingest.Turn, rows []row, test func(row) bool) {
 			counts[k] = c
 		}
 	}
-}
-
-// markByPosition knows bare rows when they repeat the conversation from its start, or are the very
-// lines of the very file that an earlier run took.
-func (t *thread) markByPosition(rows []row) {
-	var held []*ingest.Turn
-	for i := range t.Turns {
-		if bare(&t.Turns[i]) {
-			held = append(held, &t.Turns[i])
-		}
-	}
-	for file := range files(rows, func(r row) bool { return bare(r.Turn) }) {
-		known := min(len(held), len(file))
-		if !slices.EqualFunc(held[:known], file[:known], func(turn *ingest.Turn, i int) bool { return sameTurn(*turn, *rows[i].Turn) }) {
-			known = t.knownPiece(rows, file, held)
-		}
-		for n, i := range file {
-			if rows[i].known = n < known; n >= known {
-				held = append(held, rows[i].Turn)
-			}
-		}
-	}
-}
-
-// knownPiece gives how many of a file's leading rows an earlier run took, and records them all.
-func (t *thread) knownPiece(rows []row, file []int, held []*ingest.Turn) (known int) {
-	if rows[file[0]].record.State.Rows {
-		return overlapAtEnd(rows, file, held)
-	}
-	var packed []byte
-	var piece export.Piece
-	sum := xxhash.New()
-	for n, i := range file {
-		place := rows[i].record.Place
-		packed = binary.AppendVarint(pack.Text(packed[:0], place.File), place.Line)
-		_, _ = sum.Write(pack.Turns(packed, []ingest.Turn{*rows[i].Turn})) // a hash never fails
-		if piece = (export.Piece{Rows: n + 1, Sum: sum.Sum64()}); slices.Contains(t.Pieces, piece) {
-			known = n + 1
-		}
-	}
-	if known < len(file) {
-		t.Pieces = append(slices.Clip(t.Pieces), piece)
-	}
-	return known
-}
-
-// overlapAtEnd is for a shard's copy of a ticket, which may lack the ticket's start. It gives the
-// most leading rows of the copy that the held turns end with.
-func overlapAtEnd(rows []row, file []int, held []*ingest.Turn) int {
-	n := min(len(held), len(file))
-	for !slices.EqualFunc(held[len(held)-n:], file[:n], func(turn *ingest.Turn, i int) bool { return sameTurn(*turn, *rows[i].Turn) }) {
-		n--
-	}
-	return n
 }

@@ -15,7 +15,7 @@ const MaxOwners = 5
 // threads sorts the records of one id by the ticket that they are about. Nearly always that is one.
 // left has the turns of each held ticket that are not notes.
 func (j *joiner) threads(held []export.Ticket, left [][]ingest.Turn, records []Record) []*thread {
-	s := sorter{joiner: j, byOwner: map[string]*thread{}}
+	s := sorter{joiner: j, records: records, byOwner: map[string]*thread{}}
 	for i := range held {
 		t := s.begin()
 		t.held, t.Ticket = &held[i], held[i]
@@ -50,6 +50,7 @@ func countOwners(known map[string]*thread, records []Record) int {
 
 type sorter struct {
 	*joiner
+	records []Record
 	threads []*thread
 	byOwner map[string]*thread
 }
@@ -101,6 +102,9 @@ func (s *sorter) find(r *Record) (t *thread, sure bool) {
 	if i := slices.IndexFunc(s.threads, func(t *thread) bool { return t.overlaps(r, scope) }); i >= 0 {
 		return s.threads[i], true
 	}
+	if i := slices.IndexFunc(near, func(t *thread) bool { return s.edits(r, t) }); i >= 0 {
+		return near[i], true
+	}
 	if r.Home != "" {
 		return nil, true
 	}
@@ -115,6 +119,27 @@ func (s *sorter) find(r *Record) (t *thread, sure bool) {
 		return nil, false
 	}
 	return near[0], true
+}
+
+// edits reports whether a whole record is a ticket under a new owner, although every turn has other text.
+// A file that has both shows that they are two. Without times the signs are weak, and count only under Replace.
+func (s *sorter) edits(r *Record, t *thread) bool {
+	beside := func(other Record) bool { return other.Place.File == r.Place.File && s.byOwner[other.Home] == t }
+	if r.Row || len(r.Turns) == 0 || t.held == nil && !r.Replace || slices.ContainsFunc(s.records, beside) {
+		return false
+	}
+	const day, longestCounter = 86400 * second, 2
+	return t.anyTurns(func(turns []ingest.Turn) bool {
+		return slices.ContainsFunc(turns, func(old ingest.Turn) bool {
+			return slices.ContainsFunc(r.Turns, func(now ingest.Turn) bool {
+				if !timesAgree(old.Time, now.Time) || old.Speaker != now.Speaker || old.ID != now.ID && old.ID != "" && now.ID != "" {
+					return false
+				}
+				timed := old.Time%day != 0 && now.Time != 0
+				return timed || r.Replace && (old.ID == now.ID && len(old.ID) > longestCounter || r.Title != "" && r.Title == t.Title)
+			})
+		})
+	})
 }
 
 // anyTurns reports whether test holds for the thread's stored turns, or for those of one of its records.

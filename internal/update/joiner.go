@@ -119,9 +119,8 @@ func (j *Joiner) Close() error { return errors.Join(j.byTicket.close(), j.byHome
 
 // Join applies the records to a state, and hands each conversation that changes to put, from several goroutines.
 func (j *Joiner) Join(ctx context.Context, state *State, workers int, put func(context.Context, []*Revision) error) error {
-	migrated := migratedPages(state)
 	err := j.eachGroup(ctx, j.byTicket, workers, put, func(r *reader, id string, records []ticket.Record) (*Revision, error) {
-		changes, err := j.settle(state, r, id, records, migrated)
+		changes, err := j.settle(state, r, id, records)
 		switch {
 		case err != nil || len(changes) == 0:
 			return nil, err
@@ -164,7 +163,7 @@ func (j *Joiner) eachGroup(ctx context.Context, g *grouper, workers int, put fun
 }
 
 // settle joins the records of one ticket id, and gives the changes to make.
-func (j *Joiner) settle(state *State, r *reader, id string, records []ticket.Record, migrated storedTwice) ([]ticket.Change, error) {
+func (j *Joiner) settle(state *State, r *reader, id string, records []ticket.Record) ([]ticket.Change, error) {
 	records = slices.DeleteFunc(records, func(r ticket.Record) bool { return len(r.Turns)+len(r.Notes) == 0 })
 	stored := state.Catalog.Tickets(export.KeyOf(id))
 	outcome, repeats := j.repeats(id, stored, records)
@@ -176,10 +175,10 @@ func (j *Joiner) settle(state *State, r *reader, id string, records []ticket.Rec
 			return nil, err
 		}
 		outcome = rules.Join(id, held, records)
-	}
-	if len(stored) == 0 {
-		if err := migrated.refuse(&outcome); err != nil {
+		if twice, err := state.repeatsMigrated(outcome.Changes, held); err != nil {
 			return nil, err
+		} else if twice {
+			outcome = refuse(rules, id, held, records)
 		}
 	}
 	if j.Keeps != nil && !outcome.Moved {

@@ -3,9 +3,11 @@ package update
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
-	"sync"
 
 	"dogear/bookmarkgen"
 	"dogear/export"
@@ -26,15 +28,32 @@ func (e *Editor) migrate(ctx context.Context, state *State) error {
 	return e.Finish(ctx, change)
 }
 
+// Rehearse is BuildOn for a dry run: it migrates a copy of an archive of format 1, in a scratch folder.
+func Rehearse(ctx context.Context, state *State, scratch func() (string, error)) (*State, error) {
+	if state.Manifest.Version != 1 {
+		return state, nil
+	}
+	dir, err := scratch()
+	if dir = filepath.Join(dir, "migrated"); err == nil {
+		err = os.CopyFS(dir, os.DirFS(state.Dir))
+	}
+	if err != nil {
+		return state, fmt.Errorf("copying %s to try its migration: %w", state.Dir, err)
+	}
+	editor, err := Edit(ctx, dir, export.Access{})
+	if err != nil {
+		return state, err
+	}
+	state, err = editor.BuildOn(ctx, state)
+	return state, errors.Join(err, editor.Close())
+}
+
 // upgrade gives the change that writes every part anew, with some changes by conversation.
 func (e *Editor) upgrade(ctx context.Context, view *export.View, source partSource, changes map[string][]ticket.Change) (export.Change, error) {
-	var mu sync.Mutex
 	var prints fingerprints
 	change, err := e.repack(ctx, gather(view.Parts, DefaultPartBytes), func(ctx context.Context, p *export.PartReader, visit func(*export.Conversation) error) error {
 		return source(ctx, p, func(c *export.Conversation) (err error) {
-			mu.Lock()
 			prints.add(c)
-			mu.Unlock()
 			if c.FormerID != "" {
 				err = e.rename(c)
 			}

@@ -8,6 +8,7 @@ package update
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"dogear/export"
 	"dogear/ingest"
@@ -22,6 +23,8 @@ type State struct {
 	Gone    ticket.Gone
 	Removed export.Removed
 	Origins export.Origins
+	// migrated reads the fingerprints of what format 1 stored, which few runs need.
+	migrated func() ([]uint64, error)
 }
 
 // EmptyState is the state of an archive that does not exist.
@@ -36,6 +39,7 @@ func OpenState(dir string) (*State, error) {
 		return nil, err
 	}
 	s := &State{View: view}
+	s.migrated = sync.OnceValues(func() ([]uint64, error) { return export.ReadNote[[]uint64](view, export.MigratedNote) })
 	var errs [5]error
 	s.Catalog, errs[0] = view.Catalog()
 	s.Gone.Forgotten, errs[1] = export.ReadNote[export.Forgotten](view, export.ForgottenNote)

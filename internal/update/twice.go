@@ -1,7 +1,7 @@
 package update
 
 import (
-	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -13,35 +13,40 @@ import (
 )
 
 // Some exports gave other ids under format 1 than they do now. So that their conversations are not
-// stored a second time, a migration notes a fingerprint of each page: of its longest turn with the
-// turn's time or, without one, with the place in the input that the conversation came from.
+// stored a second time, a migration notes a fingerprint of each turn: of its longest phrase, tied to
+// its time or, without one, to the file that it came from.
 
-// minFingerprinted is the bytes below which a turn is too ordinary to be known again.
-const minFingerprinted = 12
+func fingerprint(phrase string, tie uint64) uint64 { return xxhash.Sum64String(phrase) + tie }
 
-func fingerprint(turn *ingest.Turn, origin export.Origin) uint64 {
-	when := uint64(turn.Time.UTC().Unix())
-	if turn.Time == 0 {
-		when = xxhash.Sum64String(fmt.Sprint(origin))
-	}
-	return xxhash.Sum64String(turn.Text) + when
-}
+func secondOf(turn *ingest.Turn) uint64 { return uint64(turn.Time.UTC().Unix()) }
 
 type fingerprints struct {
+	mu     sync.Mutex
 	all    []uint64
 	latest ingest.Time
 }
 
 func (f *fingerprints) add(c *export.Conversation) {
+	sums, latest := map[uint64]bool{}, ingest.Time(0)
 	for _, page := range c.Pages {
-		longest := slices.MaxFunc(page.Turns, func(a, b ingest.Turn) int { return len(a.Text) - len(b.Text) })
-		if len(longest.Text) >= minFingerprinted {
-			f.all, f.latest = append(f.all, fingerprint(&longest, c.Origin)), max(f.latest, longest.Time)
+		for _, turn := range page.Turns {
+			phrases, tie := slices.Collect(ticket.Phrases(turn.Text)), secondOf(&turn)
+			if turn.Speaker == "" && turn.ID != "" {
+				tie = xxhash.Sum64String(turn.ID) // a whole ticket may have been taken for a message
+			} else if turn.Time == 0 {
+				tie = c.Origin.FileKey()
+			}
+			if latest = max(latest, turn.Time); len(phrases) > 0 {
+				sums[fingerprint(slices.MaxFunc(phrases, func(a, b string) int { return len(a) - len(b) }), tie)] = true
+			}
 		}
 	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.all, f.latest = slices.AppendSeq(f.all, maps.Keys(sums)), max(f.latest, latest)
 }
 
-// unique gives, in order, those that only one page has. The others are of mail that was sent to many.
+// unique gives, in order, those that only one conversation has. The others are of mail that was sent to many.
 func (f *fingerprints) unique() (sorted []uint64) {
 	slices.Sort(f.all)
 	for i, sum := range f.all {
@@ -52,38 +57,69 @@ func (f *fingerprints) unique() (sorted []uint64) {
 	return sorted
 }
 
-// storedTwice knows the pages that an archive had in format 1.
-type storedTwice struct {
-	state *State
-	read  func() ([]uint64, error)
-}
-
-func migratedPages(state *State) storedTwice {
-	return storedTwice{state, sync.OnceValues(func() ([]uint64, error) { return export.ReadNote[[]uint64](state.View, export.MigratedNote) })}
-}
-
-// MayPredate reports whether some turns may be among those that the archive stored in format 1.
+// MayPredate reports whether some turns may be among those that the archive stored in format 1. That
+// may have read no time for them, or only the one at which their chat opened.
 func (s *State) MayPredate(turns []ingest.Turn) bool {
-	return s.Manifest.Notes[export.MigratedNote] != "" && len(turns) > 0 && turns[0].Time <= s.Manifest.MigratedUpTo
+	const hour = 3600e6
+	m := s.Manifest
+	return m.Notes[export.MigratedNote] != "" && len(turns) > 0 && (m.MigratedUpTo == 0 || turns[0].Time <= m.MigratedUpTo+hour)
 }
 
-// refuse turns a new ticket into a conflict if format 1 stored one of its turns.
-func (t storedTwice) refuse(outcome *ticket.Outcome) (err error) {
-	outcome.Changes = slices.DeleteFunc(outcome.Changes, func(c ticket.Change) bool {
-		if !t.state.MayPredate(c.Turns) {
-			return false
+// repeatsMigrated reports whether changes add to the held tickets what format 1 stored in others.
+func (s *State) repeatsMigrated(changes []ticket.Change, held []export.Ticket) (bool, error) {
+	for _, c := range changes {
+		if !s.MayPredate(c.Turns) {
+			continue
 		}
-		var known []uint64
-		known, err = t.read()
-		origin := export.OriginOf(c.Origin)
-		stored := slices.ContainsFunc(c.Turns, func(turn ingest.Turn) bool {
-			_, found := slices.BinarySearch(known, fingerprint(&turn, origin))
-			return found
-		})
-		if stored {
-			outcome.Conflicts = append(outcome.Conflicts, ticket.Conflict{Place: c.Origin, Kind: ticket.OtherID})
+		known, err := s.migrated()
+		if err != nil || isAmong(known, &c, held) {
+			return err == nil, err
 		}
-		return stored
-	})
-	return err
+	}
+	return false, nil
+}
+
+// refuse rejects records as stored under another id. What they make private still goes.
+func refuse(rules ticket.Rules, id string, held []export.Ticket, records []ticket.Record) ticket.Outcome {
+	var conflicts []ticket.Conflict
+	for i := range records {
+		if r := &records[i]; len(r.Turns) > 0 {
+			conflicts, r.Turns = append(conflicts, ticket.Conflict{Place: r.Place, Kind: ticket.OtherID}), nil
+		}
+	}
+	outcome := rules.Join(id, held, records)
+	outcome.Conflicts = conflicts
+	return outcome
+}
+
+// isAmong takes one turn as proof if its time or an id fits too. A file's name may be used again every
+// night, so that takes most of the turns.
+func isAmong(known []uint64, c *ticket.Change, held []export.Ticket) bool {
+	own := map[string]bool{}
+	for _, t := range held {
+		for _, turn := range t.Turns {
+			for phrase := range ticket.Phrases(turn.Text) {
+				own[phrase] = true
+			}
+		}
+	}
+	votes, file := 0, export.OriginOf(c.Origin).FileKey()
+	for _, turn := range c.Turns {
+		phrases := slices.Collect(ticket.Phrases(turn.Text))
+		has := func(tie uint64) bool {
+			return slices.ContainsFunc(phrases, func(phrase string) bool {
+				_, found := slices.BinarySearch(known, fingerprint(phrase, tie))
+				return found && !own[phrase]
+			})
+		}
+		switch {
+		case has(secondOf(&turn)) || has(xxhash.Sum64String(c.ID)) || has(xxhash.Sum64String(turn.ID)):
+			return true
+		case has(file):
+			votes++
+		case len(phrases) > 0:
+			votes--
+		}
+	}
+	return votes > 0
 }
