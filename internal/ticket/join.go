@@ -156,19 +156,15 @@ func (j *joiner) addWhole(t *thread, r *Record) bool {
 // complements reports whether a whole record has turns that are missing among some that came as rows,
 // because the logs of those began later. It must be known to be of the same ticket, or end before they begin.
 func complements(whole, rows []ingest.Turn) bool {
-	texts, shares := map[message][]string{}, false
-	for i := range rows {
-		texts[messageOf(&rows[i])] = append(texts[messageOf(&rows[i])], rows[i].Text)
-	}
-	for i := range whole {
-		stored := texts[messageOf(&whole[i])]
-		if bare(&whole[i]) || len(stored) > 0 && !slices.Contains(stored, whole[i].Text) {
+	for _, turn := range whole {
+		mayBe := func(row ingest.Turn) bool { return mayBeOne(row, turn) }
+		is := func(row ingest.Turn) bool { return mayBe(row) && row.Text == turn.Text && !onlyTextTells(&row, &turn) }
+		if bare(&turn) || slices.ContainsFunc(rows, mayBe) && !slices.ContainsFunc(rows, is) {
 			return false
 		}
-		shares = shares || len(stored) > 0
 	}
 	end := lastMoment(whole, nil).Time
-	return shares || end != 0 && end < rows[0].Time
+	return Overlap(whole, rows) || end != 0 && end < rows[0].Time
 }
 
 const second ingest.Time = 1e6
@@ -181,6 +177,11 @@ func Extends(turns, start []ingest.Turn) bool {
 
 func sameTurn(a, b ingest.Turn) bool {
 	return a.Text == b.Text && a.Speaker == b.Speaker && timesAgree(a.Time, b.Time)
+}
+
+// mayBeOne reports whether nothing but their texts tells two turns apart. Either may lack an id or a time.
+func mayBeOne(a, b ingest.Turn) bool {
+	return a.Speaker == b.Speaker && timesAgree(a.Time, b.Time) && (a.ID == b.ID || a.ID == "" || b.ID == "")
 }
 
 func timesAgree(a, b ingest.Time) bool { return a == 0 || b == 0 || max(a-b, b-a) < second }

@@ -120,7 +120,9 @@ func TestJoin(t *testing.T) {
 		{"a word that is said again", "whole x a ok b; mon x ok@9#9", "x: a ok b ok"},
 		{"a row without a time, and its text later", "mon x a@1 ok b@3; tue x ok@9", "x: a ok b ok"},
 		{"bare rows after an export with times", "whole x a@1 b@2; mon x a b c", "x: a b c"},
-		{"traces, the newest first", "mon x c@9#3 a@9#1 b@9#2, mon x a@5#1 b@5#2, mon x a@1#1", "x: a b c"},
+		{"traces, the newest first", "mon x b@9#2 c@9#3 a@9#1, mon x a@5#1 b@5#2, mon x a@1#1", "x: a b c"},
+		{"rows that began late, then an export without ids", "tue x b@2#2; whole x a@1 b@2 c@3", "x: b a c"},
+		{"and one that has another text", "tue x b@2#2 c@3#3; whole x a@1 d@2 c@3", "x: b c; conflict"},
 		{"shards that began at different times", "shard1 y c d, shard2 y a b c d, shard3 y b c d", "y: a b c d"},
 
 		{"a guest", "mon - a@1", "ticket:7: a"},

@@ -132,11 +132,9 @@ func (s *sorter) edits(r *Record, t *thread) bool {
 	return t.anyTurns(func(turns []ingest.Turn) bool {
 		return slices.ContainsFunc(turns, func(old ingest.Turn) bool {
 			return slices.ContainsFunc(r.Turns, func(now ingest.Turn) bool {
-				if !timesAgree(old.Time, now.Time) || old.Speaker != now.Speaker || old.ID != now.ID && old.ID != "" && now.ID != "" {
-					return false
-				}
 				timed := old.Time%day != 0 && now.Time != 0
-				return timed || r.Replace && (old.ID == now.ID && len(old.ID) > longestCounter || r.Title != "" && r.Title == t.Title)
+				named := old.ID == now.ID && len(old.ID) > longestCounter || r.Title != "" && r.Title == t.Title
+				return mayBeOne(old, now) && (timed || named && r.Replace)
 			})
 		})
 	})
