@@ -58,5 +58,14 @@ func mend(ctx context.Context, editor *update.Editor, problems []Problem) error 
 			err = errors.Join(err, editor.FS.RemoveAll(path))
 		}
 	}
-	return errors.Join(err, editor.Finish(ctx, change))
+	if err = errors.Join(err, editor.Finish(ctx, change)); err != nil || view.Manifest.Version == editor.Manifest().Version {
+		return err
+	}
+	// The rebuilding has changed the format. Only now can the catalogs tell which tickets are in two histories.
+	state, err := update.OpenState(editor.Dir)
+	if err != nil {
+		return err
+	}
+	defer state.Close()
+	return editor.Migrate(ctx, state)
 }

@@ -63,7 +63,7 @@ func (e *Editor) BuildOn(ctx context.Context, state *State) (*State, error) {
 	if err != nil || state.Manifest.Version == export.FormatVersion {
 		return state, err
 	}
-	if err := e.migrate(ctx, state); err != nil {
+	if err := e.Migrate(ctx, state); err != nil {
 		return state, err
 	}
 	migrated, err := OpenState(e.Dir)

@@ -14,9 +14,9 @@ import (
 	"dogear/internal/ticket"
 )
 
-// migrate rewrites an archive of format 1 in one commit. Pages keep their numbers and bookmarks. A
+// Migrate rewrites an archive of format 1 in one commit. Pages keep their numbers and bookmarks. A
 // ticket without an owner gets its new id, and one that was left in two histories stays in its latest owner's.
-func (e *Editor) migrate(ctx context.Context, state *State) error {
+func (e *Editor) Migrate(ctx context.Context, state *State) error {
 	changes, err := uniteCopies(ctx, state)
 	var change export.Change
 	if err == nil {
