@@ -135,6 +135,7 @@ func TestJoin(t *testing.T) {
 		{"moved and edited, with --replace", "whole x a@1 b@2; edit y c@1; whole x a@1 b@2", "y: c; conflict"},
 		{"moved and edited, known by a message id", "whole x a#901; edit y b#901", "y: b"},
 		{"--replace spares another customer's number", "whole x a@1#1; edit y b@2#1; edit z c#1", "x: a; y: b; z: c"},
+		{"and one that is known to be shared", "whole x a#901, whole y b#902; edit z c#901", "x: a; y: b; z: c"},
 		{"two customers in one second and one file", "whole x a@1; whole y b@1, whole x a@1", "x: a; y: b"},
 		{"and a row that names neither", "whole x a, whole y b; tue - c", "x: a; y: b; conflict"},
 		{"two brands with one greeting", "whole p/x hi, whole q/y hi card", "p/x: hi; q/y: hi card"},

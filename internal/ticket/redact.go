@@ -43,6 +43,15 @@ func (t *thread) redactWhole(r *Record) *secret.Detector {
 	return detector
 }
 
+// masked gives a copy of turns to compare with stored ones, before it is known which ticket they are of.
+func masked(turns []ingest.Turn) []ingest.Turn {
+	detector, turns := newDetector(), slices.Clone(turns)
+	for i := range turns {
+		maskTurn(detector, &turns[i], nil)
+	}
+	return turns
+}
+
 // redactRows goes in time order. The detector first reads the stored turns before the rows, which
 // may have asked for a secret.
 func (t *thread) redactRows() *secret.Detector {

@@ -99,7 +99,10 @@ func (s *sorter) find(r *Record) (t *thread, sure bool) {
 	if len(near) == 1 && (r.Home == "" || len(near[0].owners) == 0 || r.Row && !near[0].clashes(r)) {
 		return near[0], true
 	}
-	if i := slices.IndexFunc(s.threads, func(t *thread) bool { return t.overlaps(r, scope) }); i >= 0 {
+	same := func(t *thread) bool {
+		return t.overlaps(r.Turns, scope) || s.Redact && t.overlaps(masked(r.Turns), scope)
+	}
+	if i := slices.IndexFunc(s.threads, same); i >= 0 {
 		return s.threads[i], true
 	}
 	if i := slices.IndexFunc(near, func(t *thread) bool { return s.edits(r, t) }); i >= 0 {
@@ -122,7 +125,8 @@ func (s *sorter) find(r *Record) (t *thread, sure bool) {
 }
 
 // edits reports whether a whole record is a ticket under a new owner, although every turn has other text.
-// A file that has both shows that they are two. Without times the signs are weak, and count only under Replace.
+// A file that has both shows that they are two. Without times the signs are weak, and count only under
+// Replace, for an id that no two customers have yet.
 func (s *sorter) edits(r *Record, t *thread) bool {
 	beside := func(other Record) bool { return other.Place.File == r.Place.File && s.byOwner[other.Home] == t }
 	if r.Row || len(r.Turns) == 0 || t.held == nil && !r.Replace || slices.ContainsFunc(s.records, beside) {
@@ -134,7 +138,7 @@ func (s *sorter) edits(r *Record, t *thread) bool {
 			return slices.ContainsFunc(r.Turns, func(now ingest.Turn) bool {
 				timed := old.Time%day != 0 && now.Time != 0
 				named := old.ID == now.ID && len(old.ID) > longestCounter || r.Title != "" && r.Title == t.Title
-				return mayBeOne(old, now) && (timed || named && r.Replace)
+				return mayBeOne(old, now) && (timed || named && r.Replace && len(s.threads) == 1)
 			})
 		})
 	})
@@ -147,12 +151,12 @@ func (t *thread) anyTurns(test func([]ingest.Turn) bool) bool {
 
 // overlaps takes a ticket to have changed its scope only if the two have a turn with the same time.
 // The tickets of two brands may well begin with the same greeting.
-func (t *thread) overlaps(r *Record, scope string) bool {
+func (t *thread) overlaps(other []ingest.Turn, scope string) bool {
 	return t.anyTurns(func(turns []ingest.Turn) bool {
 		if scope == "" || t.scope == "" || t.scope == scope {
-			return Overlap(turns, r.Turns)
+			return Overlap(turns, other)
 		}
-		return Overlap(timed(turns), timed(r.Turns))
+		return Overlap(timed(turns), timed(other))
 	})
 }
 
@@ -180,7 +184,7 @@ func (t *thread) clashes(r *Record) bool {
 	return len(r.Turns) > 0 && r.Turns[0].ID != "" && t.anyTurns(func(turns []ingest.Turn) bool {
 		return slices.ContainsFunc(turns, func(turn ingest.Turn) bool {
 			row := r.Turns[0]
-			return turn.ID == row.ID && (!timesAgree(turn.Time, row.Time) || turn.Time == 0 && turn.Text != row.Text)
+			return turn.ID == row.ID && (!timesAgree(turn.Time, row.Time) || turn.Time == 0 && turn.Text != row.Text && !unmasks(row.Text, turn.Text))
 		})
 	})
 }
