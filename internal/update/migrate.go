@@ -70,7 +70,7 @@ func (e *Editor) upgrade(ctx context.Context, view *export.View, source partSour
 	if err != nil {
 		return change, err
 	}
-	return change, export.SetNote(e.Writer, &change, export.MigratedNote, prints.unique())
+	return change, export.SetNote(e.Writer, &change, export.MigratedNote, prints.sorted())
 }
 
 func (e *Editor) rename(c *export.Conversation) error {

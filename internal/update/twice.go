@@ -16,7 +16,12 @@ import (
 // stored a second time, a migration notes a fingerprint of each turn: of its longest phrase, tied to
 // its time or, without one, to the file that it came from.
 
-func fingerprint(phrase string, tie uint64) uint64 { return xxhash.Sum64String(phrase) + tie }
+// stock is set in a fingerprint that several conversations have, as with a macro or mail that was sent to many.
+const stock = 1
+
+func fingerprint(phrase string, tie uint64) uint64 {
+	return (xxhash.Sum64String(phrase) + tie) &^ stock
+}
 
 func secondOf(turn *ingest.Turn) uint64 { return uint64(turn.Time.UTC().Unix()) }
 
@@ -46,15 +51,17 @@ func (f *fingerprints) add(c *export.Conversation) {
 	f.all, f.latest = slices.AppendSeq(f.all, maps.Keys(sums)), max(f.latest, latest)
 }
 
-// unique gives, in order, those that only one conversation has. The others are of mail that was sent to many.
-func (f *fingerprints) unique() (sorted []uint64) {
+// sorted gives each fingerprint once.
+func (f *fingerprints) sorted() (once []uint64) {
 	slices.Sort(f.all)
 	for i, sum := range f.all {
-		if (i == 0 || f.all[i-1] != sum) && (i == len(f.all)-1 || f.all[i+1] != sum) {
-			sorted = append(sorted, sum)
+		if i > 0 && f.all[i-1] == sum {
+			once[len(once)-1] |= stock
+		} else {
+			once = append(once, sum)
 		}
 	}
-	return sorted
+	return once
 }
 
 // MayPredate reports whether some turns may be among those that the archive stored in format 1. That
@@ -72,7 +79,7 @@ func (s *State) repeatsMigrated(changes []ticket.Change, held []export.Ticket) (
 			continue
 		}
 		known, err := s.migrated()
-		if err != nil || isAmong(known, &c, held) {
+		if err != nil || s.isAmong(known, &c, held) {
 			return err == nil, err
 		}
 	}
@@ -92,9 +99,9 @@ func refuse(rules ticket.Rules, id string, held []export.Ticket, records []ticke
 	return outcome
 }
 
-// isAmong takes one turn as proof if its time or an id fits too. A file's name may be used again every
-// night, so that takes most of the turns.
-func isAmong(known []uint64, c *ticket.Change, held []export.Ticket) bool {
+// isAmong goes by most of the turns that format 1 could have stored, since two chats may share a stock
+// sentence. One is proof only where the ticket was taken for a message.
+func (s *State) isAmong(known []uint64, c *ticket.Change, held []export.Ticket) bool {
 	own := map[string]bool{}
 	for _, t := range held {
 		for _, turn := range t.Turns {
@@ -106,18 +113,21 @@ func isAmong(known []uint64, c *ticket.Change, held []export.Ticket) bool {
 	votes, file := 0, export.OriginOf(c.Origin).FileKey()
 	for _, turn := range c.Turns {
 		phrases := slices.Collect(ticket.Phrases(turn.Text))
-		has := func(tie uint64) bool {
+		has := func(mark uint64, ties ...uint64) bool {
 			return slices.ContainsFunc(phrases, func(phrase string) bool {
-				_, found := slices.BinarySearch(known, fingerprint(phrase, tie))
-				return found && !own[phrase]
+				return !own[phrase] && slices.ContainsFunc(ties, func(tie uint64) bool {
+					_, found := slices.BinarySearch(known, fingerprint(phrase, tie)|mark)
+					return found
+				})
 			})
 		}
-		switch {
-		case has(secondOf(&turn)) || has(xxhash.Sum64String(c.ID)) || has(xxhash.Sum64String(turn.ID)):
+		switch ties := []uint64{secondOf(&turn), xxhash.Sum64String(turn.ID), file}; {
+		case c.ID != turn.ID && has(0, xxhash.Sum64String(c.ID)):
 			return true
-		case has(file):
+		case has(0, ties...):
 			votes++
-		case len(phrases) > 0:
+		case has(stock, ties...): // says nothing either way
+		case len(phrases) > 0 && turn.Role != ingest.Tool && s.MayPredate([]ingest.Turn{turn}):
 			votes--
 		}
 	}
