@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"dogear/ingest/internal/container"
-	"dogear/ingest/internal/source"
 	"dogear/ingest/internal/value"
+	"dogear/ingest/source"
 )
 
 // looseRule says what conversation a file's messages are in, if they name none.
@@ -39,10 +39,10 @@ func (e *looseEvidence) add(r *source.Record) {
 	if r.Kind == source.Loose {
 		e.count++
 	}
-	if len(r.Messages) == 0 || r.Source != "" {
+	if len(r.Messages)+len(r.Notes) == 0 || r.Source != "" {
 		return
 	}
-	m := r.Messages[0]
+	m := slices.Concat(r.Messages, r.Notes)[0]
 	if r.OwnID != "" {
 		e.texts[r.OwnID] = cmp.Or(e.texts[r.OwnID], m.Text)
 		e.idRepeats = e.idRepeats || e.texts[r.OwnID] != m.Text
@@ -94,7 +94,7 @@ func (f *file) place(r *source.Record) {
 		clearIDs(r, r.ID)
 	case h.byReplies && ownID(r) != "":
 		_, problem := r.ReplyTo.ID()
-		r.Kind, r.ID, r.Problem = source.Row, cmp.Or(f.input.roots.get(f.input.learnRoots)[ownID(r)], ownID(r)), cmp.Or(r.Problem, problem)
+		r.Kind, r.ID, r.Problem = source.Row, cmp.Or(f.input.roots()[ownID(r)], ownID(r)), cmp.Or(r.Problem, problem)
 	case !h.oneConversation || r.Listed:
 		r.Problem = value.Problemf(value.NoID, "this message names no conversation (%s); try --field id=PATH", r.Value.Outline())
 	}

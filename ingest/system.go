@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"dogear/ingest/internal/source"
+	"dogear/ingest/source"
 )
 
 // parties follows who speaks in one conversation, to tell whether "system" is the answering party.
@@ -47,13 +47,13 @@ func (f *file) settleSystem(r *source.Record) {
 		}
 		heard.hear(r.Messages[i])
 	}
-	answers := heard.replied && !heard.rival
+	answers := heard.replied && !heard.rival && r.Source == "" // In a named source, it always prompts.
 	if r.Kind == source.Row && r.Source == "" && heard.spelling != "" {
-		answers = f.learntAnswering.get(f.learnAnswering).says(r.ID, heard.spelling)
+		answers = f.answering().says(r.ID, heard.spelling)
 	}
 	if before := len(r.Messages); !answers && !f.input.rules.System {
 		r.Messages = slices.DeleteFunc(r.Messages, isSystem)
-		r.Skips[source.SystemPrompt] += before - len(r.Messages)
+		r.Count(source.SystemPrompt, before-len(r.Messages))
 	}
 	for i, m := range r.Messages {
 		if isSystem(m) && answers {
