@@ -61,11 +61,11 @@ func (t *thread) keepReading() {
 	for _, r := range t.records {
 		for i := range r.Turns {
 			turn := &r.Turns[i]
-			stored := bySecond[turn.Time/second]
-			if turn.Time == 0 && turn.ID == "" && (r.Row || i >= len(t.Turns)) {
+			inPlace := !r.Row && i < len(t.Turns)
+			if inPlace && sameTurn(t.Turns[i], *turn) || !inPlace && turn.Time == 0 && turn.ID == "" {
 				continue
 			}
-			if was := formerReading(stored, turn); was != nil {
+			if was := formerReading(bySecond[turn.Time/second], turn); was != nil {
 				if turn.Speaker = was.Speaker; r.Row && (turn.ID == "" || was.ID == "") {
 					turn.Text = was.Text
 				}
