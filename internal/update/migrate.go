@@ -3,18 +3,20 @@ package update
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
-	"sync"
 
 	"dogear/bookmarkgen"
 	"dogear/export"
 	"dogear/internal/ticket"
 )
 
-// migrate rewrites an archive of format 1 in one commit. Pages keep their numbers and bookmarks. A
+// Migrate rewrites an archive of format 1 in one commit. Pages keep their numbers and bookmarks. A
 // ticket without an owner gets its new id, and one that was left in two histories stays in its latest owner's.
-func (e *Editor) migrate(ctx context.Context, state *State) error {
+func (e *Editor) Migrate(ctx context.Context, state *State) error {
 	changes, err := uniteCopies(ctx, state)
 	var change export.Change
 	if err == nil {
@@ -26,15 +28,32 @@ func (e *Editor) migrate(ctx context.Context, state *State) error {
 	return e.Finish(ctx, change)
 }
 
+// Rehearse is BuildOn for a dry run: it migrates a copy of an archive of format 1, in a scratch folder.
+func Rehearse(ctx context.Context, state *State, scratch func() (string, error)) (*State, error) {
+	if state.Manifest.Version != 1 {
+		return state, nil
+	}
+	dir, err := scratch()
+	if dir = filepath.Join(dir, "migrated"); err == nil {
+		err = os.CopyFS(dir, os.DirFS(state.Dir))
+	}
+	if err != nil {
+		return state, fmt.Errorf("copying %s to try its migration: %w", state.Dir, err)
+	}
+	editor, err := Edit(ctx, dir, export.Access{})
+	if err != nil {
+		return state, err
+	}
+	state, err = editor.BuildOn(ctx, state)
+	return state, errors.Join(err, editor.Close())
+}
+
 // upgrade gives the change that writes every part anew, with some changes by conversation.
 func (e *Editor) upgrade(ctx context.Context, view *export.View, source partSource, changes map[string][]ticket.Change) (export.Change, error) {
-	var mu sync.Mutex
 	var prints fingerprints
 	change, err := e.repack(ctx, gather(view.Parts, DefaultPartBytes), func(ctx context.Context, p *export.PartReader, visit func(*export.Conversation) error) error {
 		return source(ctx, p, func(c *export.Conversation) (err error) {
-			mu.Lock()
 			prints.add(c)
-			mu.Unlock()
 			if c.FormerID != "" {
 				err = e.rename(c)
 			}
@@ -51,7 +70,7 @@ func (e *Editor) upgrade(ctx context.Context, view *export.View, source partSour
 	if err != nil {
 		return change, err
 	}
-	return change, export.SetNote(e.Writer, &change, export.MigratedNote, prints.unique())
+	return change, export.SetNote(e.Writer, &change, export.MigratedNote, prints.sorted())
 }
 
 func (e *Editor) rename(c *export.Conversation) error {
