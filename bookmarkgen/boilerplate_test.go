@@ -97,7 +97,7 @@ func TestQuotedMailNamesNothingUnlessItIsAllThereIs(t *testing.T) {
 	const quote = "\n\nOn Sun, Mar 15, 2026 at 12:58 PM Nora Veldt wrote:\n> The gearbox rattles.\n"
 	const forwarded = "FYI\n\n---------- Forwarded message ---------\nFrom: Nora Veldt <nora@example.org>\nDate: Sun, Mar 15, 2026\nSubject: Hello\n\nThe gearbox rattles."
 	wantParts(t, firstBookmark(bookmarkgen.Options{}, "Hello.", "We will ship a gasket."+quote), "gasket", "gearbox|Nora")
-	wantParts(t, firstBookmark(bookmarkgen.Options{}, "See below."+quote), "gearbox", "")
+	wantParts(t, firstBookmark(bookmarkgen.Options{}, "See below."+quote), "gearbox", "Nora|12")
 	wantParts(t, firstBookmark(bookmarkgen.Options{}, "The gasket split."+quote), "gasket", "gearbox|Nora")
 	wantParts(t, firstBookmark(bookmarkgen.Options{}, "Hello.", forwarded), "gearbox", "Nora")
 	wantParts(t, firstBookmark(bookmarkgen.Options{Strategy: "tfidf", Tokens: 60}, "Hello.", "We will ship a gasket."+quote), "gearbox", "")

@@ -17,10 +17,14 @@ func (c *Conversation) borrowed(p *page, turn int) []quoted.Span {
 		return nil
 	}
 	c.quotes = quoted.Find(c.quotes[:0], p.Turns[turn].Text)
-	quoteCounts := p.opens && turn == 0 && len(c.quotes) > 0 && !saysSomething(p.words[:p.turnEnds[0]], c.quotes)
-	return slices.DeleteFunc(c.quotes, func(span quoted.Span) bool {
-		return span.Kind == quoted.Forwarded || span.Kind == quoted.Quote && quoteCounts
-	})
+	if p.opens && turn == 0 && len(c.quotes) > 0 && !saysSomething(p.words[:p.turnEnds[0]], c.quotes) {
+		for i, span := range c.quotes {
+			if span.Kind == quoted.Quote {
+				c.quotes[i].End = span.Body
+			}
+		}
+	}
+	return slices.DeleteFunc(c.quotes, func(span quoted.Span) bool { return span.Kind == quoted.Forwarded })
 }
 
 // saysSomething reports whether the words outside the quotes are more than "Any update?".

@@ -11,7 +11,7 @@ const (
 	leastOfOwn = -25
 	// useGain is what a term gains as its uses on the page double, and sharedCost what it loses as
 	// the page's share of them halves.
-	useGain, sharedCost = 60, 60
+	useGain, sharedCost = 100, 60
 	// cannedCost is what a term loses if only canned replies hold it.
 	cannedCost = 250
 	// commonCost is what a term loses as its share of the corpus doubles beyond a sixteenth, unless it

@@ -19,6 +19,9 @@ func markEarlierMail(lines []line) (forwardedFrom int) {
 		if kind == own {
 			continue
 		}
+		for i := start; i < end; i++ {
+			lines[i].introduces = true
+		}
 		before, after := lines[written:max(start, written)], lines[end:]
 		isAlone := !slices.ContainsFunc(before, func(l line) bool { return l.text != "" && l.kind == own && !isSentFrom(l.text) })
 		switch {

@@ -16,6 +16,8 @@ type line struct {
 	depth int
 	// opens is true of the first line of a paragraph, and fenced of a line in a Markdown code block.
 	opens, fenced bool
+	// introduces is true of the lines that say whose earlier message follows.
+	introduces bool
 	// dashes is true of the "-- " that sets off a signature.
 	dashes bool
 }

@@ -27,6 +27,8 @@ const (
 type Span struct {
 	Start, End int
 	Kind       Kind
+	// Body is the end of the "On ... wrote:" or the headers with which a Quote begins, or else Start.
+	Body int
 }
 
 // Find appends the spans of turn that are not the writer's own, in order and without overlap.
@@ -50,14 +52,17 @@ func Find(dst []Span, turn string) []Span {
 
 // appendSpans joins neighbouring lines of one kind.
 func appendSpans(dst []Span, lines []line) []Span {
-	previous := own
+	previous, introducing := own, false
 	for _, l := range lines {
 		switch l.kind {
 		case own:
 		case previous:
 			dst[len(dst)-1].End = l.end
 		default:
-			dst = append(dst, Span{l.start, l.end, l.kind})
+			dst = append(dst, Span{l.start, l.end, l.kind, l.start})
+		}
+		if introducing = l.introduces && (introducing || l.kind != previous); introducing {
+			dst[len(dst)-1].Body = l.end
 		}
 		previous = l.kind
 	}
