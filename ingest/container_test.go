@@ -48,6 +48,7 @@ func tableExamples() []example {
 	return []example{
 		{name: "sep line", text: "sep=|\r\nChat ID|From|Text\r\n1.0|A|a, b; c\r\n", want: "1+[A:a, b; c]"},
 		{name: "tabs and stray quotes", text: "chat_id\tfrom\ttext\n1\tA\t\"Blue\" is 5\" wide\n1\tB\t\"a \"\"b\"\"\r\nc\"\n", want: "1+[A:\"Blue\" is 5\" wide] 1+[B:a \"b\"\r\nc]"},
+		{name: "Mac, with line feeds in a cell", text: "chat_id,from,text\r1,A,\"a\n\nb\nc\"\r", want: "1+[A:a\n\nb\nc]"},
 		{name: "old Mac, padded", text: "chat_id, from, text\r1, A, \"a, b\"\r", want: "1+[A:a, b]"},
 		{name: "wrong counts", text: header + "1,A,a,b,c\n1,A,cut\n1,A,\"open,\n", want: "!2 invalid row !3 invalid row !4 invalid row"},
 		{name: "joined files", text: header + "1,A,NA,NaT\n" + header + "1,B,b,46082.375\n", want: "1+[A:NA] 1+[B@03-01T09.00:b] -repeated header 1"},

@@ -56,9 +56,15 @@ func (t *table) header(b *value.Builder) *value.Node {
 	return header
 }
 
-// newlineOf allows for the lone carriage returns of old Mac programs.
+// newlineOf allows for the lone carriage returns of Mac programs, which keep line feeds inside quoted cells.
 func newlineOf(start string) byte {
-	if strings.Count(start, "\r") > 2*strings.Count(start, "\n") {
+	returns, feeds := 0, 0
+	for start != "" {
+		unquoted, quoted, _ := strings.Cut(start, `"`)
+		returns, feeds = returns+strings.Count(unquoted, "\r"), feeds+strings.Count(unquoted, "\n")
+		_, start, _ = strings.Cut(quoted, `"`)
+	}
+	if returns > 2*feeds {
 		return '\r'
 	}
 	return '\n'
