@@ -24,9 +24,10 @@ type PartReader struct {
 	// lookups counts calls of find, which loads the whole catalog once it is in demand.
 	lookups atomic.Int32
 
-	pageFile func() (*pageFile, error)
-	entries  func() ([]catalogEntry, error)
-	list     func() ([]Stored, error)
+	// footer opens the pages file once. Rest replaces it.
+	footer  atomic.Pointer[func() (*pageFile, error)]
+	entries func() ([]catalogEntry, error)
+	list    func() ([]Stored, error)
 
 	mu     sync.Mutex
 	opened map[string]func() (io.Closer, error)
@@ -34,14 +35,7 @@ type PartReader struct {
 
 func newPartReader(dir string, m *Manifest, part Part) *PartReader {
 	p := &PartReader{Part: part, Files: m.FilesOf(part), dir: dir, format1: m.Version == 1, opened: map[string]func() (io.Closer, error){}}
-	p.pageFile = sync.OnceValues(func() (*pageFile, error) {
-		data, err := p.open(part.PagesPath())
-		if err != nil {
-			return nil, err
-		}
-		file, err := openPageFile(data, p.file(part.PagesPath()).Size, p.format1)
-		return file, p.Damaged(part.PagesPath(), err)
-	})
+	p.Rest()
 	p.entries = sync.OnceValues(func() ([]catalogEntry, error) {
 		data, err := p.ReadFile(part.CatalogPath())
 		if err != nil {
@@ -56,6 +50,21 @@ func newPartReader(dir string, m *Manifest, part Part) *PartReader {
 	})
 	return p
 }
+
+// Rest frees the parsed footer of the pages file, a megabyte or two, until rows are next read.
+func (p *PartReader) Rest() {
+	parse := sync.OnceValues(func() (*pageFile, error) {
+		data, err := p.open(p.PagesPath())
+		if err != nil {
+			return nil, err
+		}
+		file, err := openPageFile(data, p.file(p.PagesPath()).Size, p.format1)
+		return file, p.Damaged(p.PagesPath(), err)
+	})
+	p.footer.Store(&parse)
+}
+
+func (p *PartReader) pageFile() (*pageFile, error) { return (*p.footer.Load())() }
 
 // Opened gives what open makes of one of the part's files or folders, whose full path it is given.
 // It is opened once, and closed with the last view that has the part.

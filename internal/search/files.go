@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"dogear/bookmarkgen"
 	"dogear/export"
@@ -84,12 +85,17 @@ func (c *Collector) Write(dir string, part export.Part, heads []export.Page) err
 	return writeFiles(dir, part, heads, c.words(), c.mapper)
 }
 
+// fullMappers keeps what one part's mapper has analysed for the next.
+var fullMappers = sync.Pool{New: func() any { return newPageMapper(export.SearchFull) }}
+
 // Rewriter gives the export.Indexer of a copy of a part without some conversations. It reads no text again.
 func Rewriter(p *export.PartReader, leaving map[export.Key]bool) export.Indexer {
 	return func(dir string, part export.Part, heads []export.Page) error {
 		if p.Search != export.SearchFull {
 			return writeFiles(dir, part, heads, words{}, newPageMapper(part.Search))
 		}
+		mapper := fullMappers.Get().(*pageMapper)
+		defer fullMappers.Put(mapper)
 		rows, err := p.RowsWithout(leaving)
 		if err != nil {
 			return err
@@ -98,7 +104,7 @@ func Rewriter(p *export.PartReader, leaving map[export.Key]bool) export.Indexer 
 		if err != nil {
 			return err
 		}
-		return writeFiles(dir, part, heads, old.moved(rows), newPageMapper(part.Search))
+		return writeFiles(dir, part, heads, old.moved(rows), mapper)
 	}
 }
 

@@ -39,6 +39,8 @@ const (
 	lengthsKey = "page_words"
 	// usesInRowGroup is the size at which a row group ends. A lookup decodes one.
 	usesInRowGroup = 48 << 10
+	// maxReserved bounds the uses for which room is made on a file's word alone.
+	maxReserved = 16 << 20
 	// attributeMark begins the words that stand for attributes. It sorts before every term.
 	attributeMark = "#"
 )
@@ -93,6 +95,7 @@ func writeRows(out *parquet.GenericWriter[wordRow], p postings) error {
 
 // moved gives the words of a copy in which each row has a new number, or -1 if it has left.
 func (w words) moved(newRows []int32) (left words) {
+	left.terms, left.starts = make([]string, 0, len(w.terms)), make([]int32, 0, len(w.starts))
 	left.units = w.units[:0] // each list is written at or before the place that it is read from
 	var rows []int32
 	for i, term := range w.terms {
@@ -173,7 +176,12 @@ func readChecked(p *export.PartReader, wanted func(string) bool) (w words, err e
 	}
 	var f wordsFile
 	if err = f.open(bytes.NewReader(data), int64(len(data)), p.Pages); err == nil {
-		w, err = f.read(func(_, _ string) bool { return true }, wanted)
+		uses := 0
+		for _, length := range f.lengths {
+			uses += int(length)
+		}
+		w.units = make([]int32, 0, min(max(uses, 0), maxReserved))
+		err = f.read(&w, func(_, _ string) bool { return true }, wanted)
 	}
 	return w, p.Damaged(p.WordsPath(), err)
 }
@@ -184,16 +192,18 @@ func (f *wordsFile) lookUp(terms []wanted) (words, error) {
 	for _, term := range terms {
 		ranges = append(ranges, term.ranges()...)
 	}
-	return f.read(func(first, last string) bool {
+	var found words
+	err := f.read(&found, func(first, last string) bool {
 		return slices.ContainsFunc(ranges, func(r [2]string) bool { return r[0] <= last && first <= r[1] })
 	}, func(word string) bool {
 		return slices.ContainsFunc(terms, func(w wanted) bool { return w.matches(word) })
 	})
+	return found, err
 }
 
 // read takes the wanted words from those row groups whose first and last word may have them between.
-func (f *wordsFile) read(between func(first, last string) bool, wanted func(word string) bool) (words, error) {
-	w := words{lengths: f.lengths}
+func (f *wordsFile) read(w *words, between func(first, last string) bool, wanted func(word string) bool) error {
+	w.lengths = f.lengths
 	err := disk.Guarded(func() error {
 		for i, group := range f.file.RowGroups() {
 			if bounds := f.file.Metadata().RowGroups[i].Columns[0].MetaData.Statistics; between(string(bounds.MinValue), string(bounds.MaxValue)) {
@@ -207,7 +217,7 @@ func (f *wordsFile) read(between func(first, last string) bool, wanted func(word
 	if err == nil && slices.ContainsFunc(w.units, func(row int32) bool { return row < 0 || int(row) >= len(w.lengths) }) {
 		err = errDisagrees
 	}
-	return w, err
+	return err
 }
 
 func (w *words) readRowGroup(group parquet.RowGroup, wanted func(word string) bool) error {

@@ -222,9 +222,10 @@ func (e *Editor) copyWithout(ctx context.Context, drop []export.Stored, change *
 	if len(drop) == 0 {
 		return nil
 	}
-	leaving := map[string]map[export.Key]bool{}
+	leaving, read := map[string]map[export.Key]bool{}, map[string]*export.PartReader{}
 	for _, s := range drop {
 		name := s.Part.Name
+		read[name] = s.Part
 		for e.copyOf[name] != "" {
 			name = e.copyOf[name]
 		}
@@ -233,6 +234,9 @@ func (e *Editor) copyWithout(ctx context.Context, drop []export.Stored, change *
 		}
 		leaving[name][s.Key()] = true
 	}
+	for _, p := range read {
+		p.Rest() // the copies need the memory
+	}
 	view, err := export.OpenLazily(e.Dir)
 	if err != nil {
 		return err
@@ -240,6 +244,9 @@ func (e *Editor) copyWithout(ctx context.Context, drop []export.Stored, change *
 	defer view.Close()
 	parts := slices.DeleteFunc(slices.Clone(view.Parts), func(p *export.PartReader) bool { return leaving[p.Name] == nil })
 	copies, err := parallel.Map(ctx, 0, parts, func(_ context.Context, p *export.PartReader) (*export.Staged, error) {
+		if same := read[p.Name]; same != nil && slices.Equal(same.Files, p.Files) {
+			p = same // which has its catalog already
+		}
 		return e.StageCopy(p, leaving[p.Name], search.Rewriter(p, leaving[p.Name]))
 	})
 	for i, staged := range copies {
