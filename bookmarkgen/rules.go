@@ -157,9 +157,11 @@ func (g *ledger) keyOf(keyword string) uint64 {
 	return key
 }
 
-// scatter spreads a term over 64 bits, so that sums of different terms differ. It is SplitMix64.
+// scatter spreads a term over 64 bits, so that sums of different terms differ. It is SplitMix64, whose
+// steps often double their result when their input doubles; the seed keeps inputs from being multiples of each other.
 func scatter(term text.Term) uint64 {
-	x := (uint64(term) + 1) * 0x9E3779B97F4A7C15
+	const seed = 0x243F6A8885A308D3
+	x := seed + uint64(term)*0x9E3779B97F4A7C15
 	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
 	x = (x ^ x>>27) * 0x94D049BB133111EB
 	return x ^ x>>31
