@@ -122,9 +122,12 @@ type verdict struct {
 	accepted bool
 }
 
+// ownerKeys gives the owners under which a verdict is kept: the row's own, and then none.
+func ownerKeys(owner []string) [2]string { return [2]string{strings.Join(owner, "\x00"), ""} }
+
 // acceptsRow judges all rows of a ticket alike, so that none is half read.
 func (in *Input) acceptsRow(selector int, row *Record) bool {
-	for _, owner := range []string{strings.Join(row.Owner, "\x00"), ""} {
+	for _, owner := range ownerKeys(row.Owner) {
 		if v, known := in.verdicts()[ticketKey{selector, row.ID, owner}]; known {
 			return v.accepted
 		}
@@ -141,9 +144,13 @@ func (in *Input) learnVerdicts() map[ticketKey]verdict {
 			for _, m := range slices.Concat(r.Messages, r.Notes) {
 				latest = max(latest, m.Time)
 			}
+			id, owners := strings.Clone(r.ID), ownerKeys(in.ownerOf(found))
 			for i, s := range in.rules.selected {
-				for _, owner := range []string{strings.Join(in.ownerOf(found), "\x00"), ""} {
-					if key := (ticketKey{i, strings.Clone(r.ID), owner}); s.flag == "where" && found[i] != nil && latest >= verdicts[key].time {
+				if s.flag != "where" || found[i] == nil {
+					continue
+				}
+				for _, owner := range owners {
+					if key := (ticketKey{i, id, owner}); latest >= verdicts[key].time {
 						verdicts[key] = verdict{latest, s.accepts(found[i])}
 					}
 				}

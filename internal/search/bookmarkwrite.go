@@ -148,7 +148,7 @@ func (m *pageMapper) shared(name, value string) *analysedField {
 func (m *pageMapper) analyse(terms []string, s string) []string {
 	start := 0
 	for at, r := range s {
-		if isHan := '一' <= r && r <= '龥'; r == ' ' || isHan {
+		if isHan := text.IsCommonHan(r); r == ' ' || isHan {
 			terms, start = m.analyseWord(terms, s[start:at]), at+utf8.RuneLen(r)
 			if isHan {
 				terms = append(terms, s[at:start])

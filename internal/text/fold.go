@@ -15,7 +15,7 @@ func Fold(word string) string {
 	if isASCII(word) {
 		return strings.ToLower(word)
 	}
-	if !strings.ContainsFunc(word, func(r rune) bool { return !isHangul(r) && (r < '一' || r > '龥') }) { // nothing to fold
+	if !strings.ContainsFunc(word, func(r rune) bool { return !isHangul(r) && !IsCommonHan(r) }) { // nothing to fold
 		return word
 	}
 	return ligatures.Replace(strings.Map(plainLetter, foldCase(word)))

@@ -103,3 +103,6 @@ func classAt(s string, i int) (class, int) {
 	}
 	return classOfWide(r), size
 }
+
+// IsCommonHan reports a Chinese character of the main block, which no folding changes.
+func IsCommonHan(r rune) bool { return '一' <= r && r <= '龥' }

@@ -1,7 +1,6 @@
 package ticket
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -66,7 +65,7 @@ func (n *notes) wasNote(turn ingest.Turn) bool {
 func (j *joiner) withoutNotes(held []export.Ticket, records []Record) (left [][]ingest.Turn) {
 	scopes := j.notesByScope(held, records)
 	for _, t := range held {
-		kept, dropped := scopes.filter(cmp.Or(j.scopeOf(j.ownerOf(t)), t.Scope), t.Turns)
+		kept, dropped := scopes.filter(j.scopeOfHeld(t), t.Turns)
 		left, j.Erased = append(left, kept), append(j.Erased, dropped...)
 	}
 	for i := range records {
@@ -97,7 +96,7 @@ func (j *joiner) notesByScope(held []export.Ticket, records []Record) scopedNote
 		return scopes[scope]
 	}
 	for _, t := range held {
-		in(cmp.Or(j.scopeOf(j.ownerOf(t)), t.Scope))
+		in(j.scopeOfHeld(t))
 		owners[t.Home] = new(thread)
 	}
 	for i := range records {

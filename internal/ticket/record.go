@@ -83,6 +83,8 @@ func (r Rules) scopeOfRecord(record *Record) string {
 	return cmp.Or(r.scopeOf(record.Home), record.State.Scope)
 }
 
+func (j *joiner) scopeOfHeld(t export.Ticket) string { return cmp.Or(j.scopeOf(j.ownerOf(t)), t.Scope) }
+
 // Alone is Join for one record of a ticket that is not stored. It leaves the record as it is.
 func (r Rules) Alone(record *Record) Outcome {
 	if r.GroupFields > 0 || record.Row || r.Redact || len(record.Notes) > 0 || !r.Gone.IsEmpty() {
