@@ -51,6 +51,7 @@ func (t *table[V]) add(key uint64, value V) *V {
 func (t *table[V]) grow() {
 	old := t.slots
 	t.slots, t.shift = make([]slot[V], 2*len(old)), t.shift-1
+	clear(t.slots) // new memory that is read before it is written costs two page faults, and stalls every core
 	for _, s := range old {
 		if s.key != 0 {
 			*t.probe(s.key) = s

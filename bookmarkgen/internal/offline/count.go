@@ -90,18 +90,17 @@ type wordSums struct {
 	context                 int32
 }
 
-// sumWords is a loop of its own, with no branch on a term's stats, so that the processor fetches them all at once.
-func (c *Conversation) sumWords(words []text.Word) (sums wordSums) {
+// sumWords is a loop of its own and masks instead of branching, since no processor can guess which word is a function word.
+func (c *Conversation) sumWords(words []text.Word) wordSums {
+	var all, ofSubstance text.Shape
+	var kinds kind
+	var substantial, commonness, context int32
 	for _, w := range words {
-		stat := &c.stats[w.Term]
-		if sums.all |= w.Shape; w.HasTerm() {
-			sums.kinds, sums.context = sums.kinds|stat.kind, sums.context+int32(stat.weights[asContext])
-		}
-		if !w.Shape.Has(skipped) {
-			sums.ofSubstance, sums.substantial, sums.commonness = sums.ofSubstance|w.Shape, sums.substantial+1, sums.commonness+int(stat.commonness)
-		}
+		stat, hasTerm, counts := &c.stats[w.Term], -int32(bit(w.HasTerm())), -int32(bit(!w.Shape.Has(skipped)))
+		all, kinds, context = all|w.Shape, kinds|stat.kind&kind(hasTerm), context+int32(stat.weights[asContext])&hasTerm
+		ofSubstance, substantial, commonness = ofSubstance|w.Shape&text.Shape(counts), substantial-counts, commonness+int32(stat.commonness)&counts
 	}
-	return sums
+	return wordSums{all, ofSubstance, kinds, int(substantial), int(commonness), context}
 }
 
 // countSentence adds the words of the page's latest sentence to its postings.
