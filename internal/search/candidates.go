@@ -39,6 +39,8 @@ type partMatches struct {
 	words     words
 	bookmarks bleve.Index
 	found     map[fieldTerm]int
+	// holders is the part's share of archiveSearch.holders, in the order of the terms.
+	holders [][2]int
 }
 
 // candidates picks the best pages by their text, and the best by their keywords and titles.
@@ -106,6 +108,9 @@ func (s *archiveSearch) match(ctx context.Context, p *export.PartReader) (m *par
 	default:
 		err = s.matchBookmarks(m)
 	}
+	for _, w := range s.terms {
+		m.holders = append(m.holders, m.countHolders(w))
+	}
 	return m, err
 }
 
@@ -164,16 +169,16 @@ func (s *archiveSearch) count(parts []*partMatches) {
 	s.holders = map[string][2]int{}
 	for _, m := range parts {
 		pages, length = pages+len(m.words.lengths), length+mean(m.words.lengths)*float64(len(m.words.lengths))
-		for _, w := range s.terms {
-			exact, all := m.holders(w)
-			s.holders[w.term] = [2]int{s.holders[w.term][0] + exact, s.holders[w.term][1] + all}
+		for i, w := range s.terms {
+			s.holders[w.term] = [2]int{s.holders[w.term][0] + m.holders[i][0], s.holders[w.term][1] + m.holders[i][1]}
 		}
 	}
 	s.meanLength = length / float64(max(pages, 1))
 }
 
-// holders counts the part's pages that have a term, and those that have any form of it.
-func (m *partMatches) holders(w wanted) (exact, all int) {
+// countHolders counts the part's pages that have a term, and those that have any form of it.
+func (m *partMatches) countHolders(w wanted) [2]int {
+	exact, all := 0, 0
 	for t, pages := range m.found {
 		if w.is(t.term) {
 			exact += pages
@@ -183,7 +188,7 @@ func (m *partMatches) holders(w wanted) (exact, all int) {
 		}
 	}
 	exactRows, allRows := m.words.find(w)
-	return max(exact, distinct(exactRows)), max(all, distinct(orElse(allRows, exactRows)))
+	return [2]int{max(exact, distinct(exactRows)), max(all, distinct(orElse(allRows, exactRows)))}
 }
 
 func distinct(sorted []int32) (n int) {
@@ -210,18 +215,14 @@ func (s *archiveSearch) question(index *postings) (q question) {
 }
 
 func (s *archiveSearch) bestByText(m *partMatches) (best []candidate) {
-	rows := make([]int32, len(m.words.lengths))
-	for i := range rows {
-		rows[i] = int32(i)
-	}
 	selected := m.words.selected(s.Where)
 	limit, least := s.Limit+spareCandidates, 0.0
-	for _, page := range s.question(&m.words.postings).scorePages(rows, m.words.lengths, s.meanLength, (*scorer).wholePage) {
-		if page.score < least || !selected(page.page) {
+	for row, score := range s.question(&m.words.postings).scoreRows(m.words.lengths, s.meanLength) {
+		if score == 0 || score < least || !selected(row) {
 			continue
 		}
 		// Most pages of a common word are then passed over without being sorted.
-		if best = append(best, candidate{part: m.part, score: page.score, row: int(page.page)}); len(best) > 2*(limit+tiedCandidates) {
+		if best = append(best, candidate{part: m.part, score: score, row: row}); len(best) > 2*(limit+tiedCandidates) {
 			best = highest(best, limit, tiedCandidates)
 			least = best[len(best)-1].score
 		}
@@ -230,7 +231,10 @@ func (s *archiveSearch) bestByText(m *partMatches) (best []candidate) {
 }
 
 // selected gives a test for the rows that meet some conditions, whose words must have been read.
-func (w *words) selected(where Where) func(row int32) bool {
+func (w *words) selected(where Where) func(row int) bool {
+	if len(where) == 0 {
+		return func(int) bool { return true }
+	}
 	met := make([]int, len(w.lengths))
 	for field, values := range where {
 		for _, value := range slices.Compact(slices.Sorted(slices.Values(values))) {
@@ -240,5 +244,5 @@ func (w *words) selected(where Where) func(row int32) bool {
 			}
 		}
 	}
-	return func(row int32) bool { return met[row] == len(where) }
+	return func(row int) bool { return met[row] == len(where) }
 }

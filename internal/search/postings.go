@@ -49,13 +49,23 @@ func (p *postings) find(w wanted) (exact, all []int32) {
 	return merged(exactLists), merged(allLists)
 }
 
+// merged joins sorted lists into one.
 func merged(lists [][]int32) []int32 {
-	if len(lists) == 1 {
+	switch len(lists) {
+	case 0:
+		return nil
+	case 1:
 		return lists[0]
 	}
-	units := slices.Concat(lists...)
-	slices.Sort(units)
-	return units
+	a, b := merged(lists[:len(lists)/2]), merged(lists[len(lists)/2:])
+	units := make([]int32, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		if b[0] < a[0] {
+			a, b = b, a
+		}
+		units, a = append(units, a[0]), a[1:]
+	}
+	return append(append(units, a...), b...)
 }
 
 // A stream gathers the terms of units of text, in the numbers of one lexicon.

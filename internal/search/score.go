@@ -42,6 +42,21 @@ func (q question) scorePages(pageOf, lengths []int32, meanLength float64, score 
 	return found
 }
 
+// scoreRows gives the BM25 of every page, where the clues are found in pages whose turns are not known.
+func (q question) scoreRows(lengths []int32, meanLength float64) []float64 {
+	scores := make([]float64, len(lengths))
+	clear(scores) // new memory that is read before it is written costs two page faults
+	for _, clue := range q.clues {
+		for rows, n := clue.runs, 0; len(rows) > 0; rows, n = rows[n:], 0 {
+			for n < len(rows) && rows[n] == rows[0] {
+				n++
+			}
+			scores[rows[0]] += clue.weight * saturated(float64(n), pageSaturation, float64(lengths[rows[0]])/meanLength)
+		}
+	}
+	return scores
+}
+
 // matches is a counting sort of the clues' uses by run.
 func (q question) matches(runs int) []match {
 	next := make([]int32, runs+1)
@@ -68,11 +83,6 @@ type scorer struct {
 	counts []float64
 }
 
-// wholePage scores a page whose turns are not known.
-func (s *scorer) wholePage(matches []match, relativeLength float64) float64 {
-	return s.bm25(matches, pageSaturation, relativeLength)
-}
-
 // withPassage adds to a page's BM25 that of its best passage, since the words of a question
 // tend to stand close together where it is answered.
 func (s *scorer) withPassage(matches []match, relativeLength float64) float64 {
@@ -93,7 +103,7 @@ func (s *scorer) withPassage(matches []match, relativeLength float64) float64 {
 			passage = max(passage, s.bm25(matches[i:end], textbookSaturation, 1))
 		}
 	}
-	return score + s.wholePage(matches, relativeLength) + passage
+	return score + s.bm25(matches, pageSaturation, relativeLength) + passage
 }
 
 // saturated is what BM25 makes of n uses of a term.

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
+	"sort"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -37,8 +37,8 @@ type wordRow struct {
 const (
 	// lengthsKey is where the file's metadata has words.lengths.
 	lengthsKey = "page_words"
-	// usesInRowGroup is the size at which a row group ends. A lookup decodes one.
-	usesInRowGroup = 48 << 10
+	// usesInRowGroup is the size at which a row group ends, since a lookup decodes one. A word costs as much as usesPerWord uses.
+	usesInRowGroup, usesPerWord = 48 << 10, 8
 	// maxReserved bounds the uses for which room is made on a file's word alone.
 	maxReserved = 16 << 20
 	// attributeMark begins the words that stand for attributes. It sorts before every term.
@@ -80,7 +80,7 @@ func writeRows(out *parquet.GenericWriter[wordRow], p postings) error {
 	var rows []wordRow
 	for i, first := 0, 0; i < len(p.terms); i++ {
 		rows = append(rows, wordRow{p.terms[i], p.uses(i)})
-		if p.starts[i+1]-p.starts[first] >= usesInRowGroup || i == len(p.terms)-1 {
+		if int(p.starts[i+1]-p.starts[first])+usesPerWord*len(rows) >= usesInRowGroup || i == len(p.terms)-1 {
 			if _, err := out.Write(rows); err != nil {
 				return err
 			}
@@ -148,12 +148,13 @@ func (f *wordsFile) open(r io.ReaderAt, size int64, pages int) error {
 		lengths, _ := f.file.Lookup(lengthsKey)
 		f.lengths = make([]int32, 0, pages)
 		// Every search reads every page's length, and json.Unmarshal would take a tenth of its time.
-		for number := range strings.SplitSeq(strings.Trim(lengths, "[]"), ",") {
-			length, err := strconv.Atoi(number)
-			if err != nil {
-				return err
+		length := int32(0)
+		for _, c := range []byte(strings.TrimPrefix(lengths, "[")) {
+			if '0' <= c && c <= '9' {
+				length = 10*length + int32(c-'0')
+			} else {
+				f.lengths, length = append(f.lengths, length), 0
 			}
-			f.lengths = append(f.lengths, int32(length))
 		}
 		if len(f.lengths) != pages {
 			return errDisagrees
@@ -181,7 +182,7 @@ func readChecked(p *export.PartReader, wanted func(string) bool) (w words, err e
 			uses += int(length)
 		}
 		w.units = make([]int32, 0, min(max(uses, 0), maxReserved))
-		err = f.read(&w, func(_, _ string) bool { return true }, wanted)
+		err = f.read(&w, [][2]string{{"", "\xff"}}, wanted)
 	}
 	return w, p.Damaged(p.WordsPath(), err)
 }
@@ -192,22 +193,22 @@ func (f *wordsFile) lookUp(terms []wanted) (words, error) {
 	for _, term := range terms {
 		ranges = append(ranges, term.ranges()...)
 	}
+	slices.SortFunc(ranges, func(a, b [2]string) int { return strings.Compare(a[0], b[0]) })
 	var found words
-	err := f.read(&found, func(first, last string) bool {
-		return slices.ContainsFunc(ranges, func(r [2]string) bool { return r[0] <= last && first <= r[1] })
-	}, func(word string) bool {
+	err := f.read(&found, ranges, func(word string) bool {
 		return slices.ContainsFunc(terms, func(w wanted) bool { return w.matches(word) })
 	})
 	return found, err
 }
 
-// read takes the wanted words from those row groups whose first and last word may have them between.
-func (f *wordsFile) read(w *words, between func(first, last string) bool, wanted func(word string) bool) error {
+// read takes the wanted words that lie in some ranges, which are in the order of their starts.
+func (f *wordsFile) read(w *words, ranges [][2]string, wanted func(word string) bool) error {
 	w.lengths = f.lengths
 	err := disk.Guarded(func() error {
 		for i, group := range f.file.RowGroups() {
-			if bounds := f.file.Metadata().RowGroups[i].Columns[0].MetaData.Statistics; between(string(bounds.MinValue), string(bounds.MaxValue)) {
-				if err := w.readRowGroup(group, wanted); err != nil {
+			bounds := f.file.Metadata().RowGroups[i].Columns[0].MetaData.Statistics
+			if slices.ContainsFunc(ranges, func(r [2]string) bool { return r[0] <= string(bounds.MaxValue) && string(bounds.MinValue) <= r[1] }) {
+				if err := w.readRowGroup(group, ranges, wanted); err != nil {
 					return err
 				}
 			}
@@ -220,33 +221,49 @@ func (f *wordsFile) read(w *words, between func(first, last string) bool, wanted
 	return err
 }
 
-func (w *words) readRowGroup(group parquet.RowGroup, wanted func(word string) bool) error {
-	var names []string // empty for a word that is not wanted
-	found := false
-	err := eachPage(group.ColumnChunks()[0], func(page parquet.Page) {
-		values := page.Data()
-		data, offsets := values.ByteArray()
-		for all, i := string(data), 1; i < len(offsets); i++ {
-			if word := all[offsets[i-1]:offsets[i]]; wanted(word) {
-				names, found = append(names, word), true
-			} else {
-				names = append(names, "")
-			}
-		}
-	})
-	if err != nil || !found {
+func (w *words) readRowGroup(group parquet.RowGroup, ranges [][2]string, wanted func(word string) bool) error {
+	found, err := findWords(group.ColumnChunks()[0], ranges, wanted)
+	if err != nil || len(found) == 0 {
 		return err
 	}
+	at := 0
 	return eachPage(group.ColumnChunks()[1], func(page parquet.Page) {
 		values := page.Data()
-		for rows, levels := values.Int32(), page.RepetitionLevels(); len(rows) > 0; names = names[1:] {
+		for rows, levels := values.Int32(), page.RepetitionLevels(); len(rows) > 0 && len(found) > 0; at++ {
 			n := table.ListLength(levels)
-			if names[0] != "" {
-				w.add(names[0], rows[:n])
+			if found[0].at == at {
+				w.add(found[0].word, rows[:n])
+				found = found[1:]
 			}
 			rows, levels = rows[n:], levels[n:]
 		}
 	})
+}
+
+// placedWord is a word and its place in a row group.
+type placedWord struct {
+	word string
+	at   int
+}
+
+func findWords(column parquet.ColumnChunk, ranges [][2]string, wanted func(word string) bool) (found []placedWord, err error) {
+	before := 0
+	err = eachPage(column, func(page parquet.Page) {
+		values := page.Data()
+		data, offsets := values.ByteArray()
+		count, i := len(offsets)-1, 0
+		spelling := func(i int) []byte { return data[offsets[i]:offsets[i+1]] }
+		for _, r := range ranges {
+			i = max(i, sort.Search(count, func(i int) bool { return string(spelling(i)) >= r[0] }))
+			for ; i < count && string(spelling(i)) <= r[1]; i++ {
+				if word := string(spelling(i)); wanted(word) {
+					found = append(found, placedWord{word, before + i})
+				}
+			}
+		}
+		before += count
+	})
+	return found, err
 }
 
 func eachPage(column parquet.ColumnChunk, visit func(parquet.Page)) error {
