@@ -99,6 +99,26 @@ func TestAFactSaidOnceOutweighsLesserTopics(t *testing.T) {
 	}
 }
 
+func TestALaterPageThatSaysMuchIsNamedThoughNoWordScoresWell(t *testing.T) {
+	doubting := &bookmarkgen.Weights{Features: map[string][]int16{"sentence: kinds of word": slices.Repeat([]int16{-2000}, 16)}}
+	var texts []string
+	for i := range 45 {
+		texts = append(texts, fmt.Sprintf("It was the quo%c%cle.", 'a'+i%26, 'a'+i/26))
+	}
+	marks := rendered(bookmarkgen.Options{Weights: doubting}, paged([]string{"My kayak leaks."}, texts, texts[:2]))
+	wantParts(t, marks[1], "quo", "")
+	wantParts(t, marks[2], "[p3: ", "quo")
+}
+
+func TestTheNameAfterAnHonorificGivesWayToTheSubject(t *testing.T) {
+	got := firstBookmark(bookmarkgen.Options{Tokens: 10}, "Dear Mrs Pellow, your boiler is due for descaling.")
+	wantParts(t, got, "boiler", "Pellow")
+}
+
+func TestAnAcronymIsNotTakenForAnotherLanguagesShorthand(t *testing.T) {
+	wantParts(t, firstBookmark(bookmarkgen.Options{}, "The DMV lost my licence.", "Which DMV was that?"), "DMV", "")
+}
+
 func TestTheOpeningRequestOutweighsLaterTopics(t *testing.T) {
 	job := paged([]string{"Hello!", "Do you hire out canoes?"})
 	for topic := range strings.FieldsSeq("Coniston Windermere Keswick Ambleside Grasmere Ullswater Kendal Penrith Hawkshead Langdale Borrowdale Eskdale Wasdale Buttermere Ennerdale") {

@@ -106,7 +106,7 @@ func corpusOfArchive(dir string) (corpus learn.Corpus, err error) {
 				labelled++
 			}
 		}
-		corpus = append(corpus, job)
+		corpus = append(corpus, learn.Labelled{Job: job})
 	}
 	if labelled == 0 {
 		return nil, fmt.Errorf("%s has no bookmark that a model wrote; index it with --strategy llm-batch", dir)

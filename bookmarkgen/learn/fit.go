@@ -68,7 +68,7 @@ func collect(lessons []lesson, base *bookmarkgen.Weights, model *offline.Model) 
 			if l.Keeps(page) {
 				keywords := bookmarkgen.Topical(l.Kept[page].Keywords)
 				set.namesNothing = len(keywords) == 0
-				teacher.Teach(page, keywords)
+				teacher.Teach(page, keywords, l.Questions[page])
 			}
 		}
 		for _, name := range teacher.Speakers() {
@@ -90,10 +90,13 @@ func stiffnessOf(f offline.Feature) float32 {
 // a word of a page with nothing to name, since one that scores too well spoils the whole page.
 func (s *exampleSet) add(e offline.Example) {
 	row := row{positive: e.Positive, importance: 1}
-	if s.namesNothing {
+	switch {
+	case s.namesNothing:
 		row.importance = 6
-	} else if e.Rank >= 0 {
-		row.importance += 4 / float32(1+e.Rank)
+	case e.Rank == offline.Asked:
+		row.importance = 2
+	case e.Rank >= 0:
+		row.importance += 6 / float32(1+e.Rank)
 	}
 	for _, f := range e.Features {
 		share := f.Share

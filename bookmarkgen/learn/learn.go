@@ -12,9 +12,15 @@ import (
 	"dogear/internal/text"
 )
 
-// Corpus is conversations from one source. In each, Kept holds a model's bookmarks, and a page
-// without one only serves as context.
-type Corpus []bookmarkgen.Job
+// Corpus is conversations from one source.
+type Corpus []Labelled
+
+// Labelled is a conversation whose Kept holds a model's bookmarks. A page without one only serves as context.
+type Labelled struct {
+	bookmarkgen.Job
+	// Questions may have, by the index of a page, questions that it answers. The page's words that they use gain weight.
+	Questions map[int][]string
+}
 
 const (
 	// MostPages bounds the labelled pages that are used, and so the time and the memory.
@@ -62,7 +68,7 @@ func FromScratch(corpora ...Corpus) *bookmarkgen.Weights {
 
 // lesson is a conversation with labelled pages, and the common words of its corpus.
 type lesson struct {
-	bookmarkgen.Job
+	Labelled
 	common *bookmarkgen.Common
 }
 

@@ -52,9 +52,9 @@ func desk(conversations int) (corpus Corpus) {
 			{Speaker: "Marisol", Role: ingest.User, Text: "My " + own + " printer, Zebra scanner and Epson camera broke in Lisbon. My password is Tulip9942x."},
 			{Speaker: "Ann", Role: ingest.Assistant, Text: "Marisol, as to " + own + ", we help with the widget too."},
 		}
-		corpus = append(corpus, bookmarkgen.Job{
+		corpus = append(corpus, Labelled{Job: bookmarkgen.Job{
 			ID: fmt.Sprint(i), Pages: []segment.Page{{Number: 1, Turns: turns}}, Kept: []bookmarkgen.Bookmark{{Keywords: []string{"widget", "Marisol"}}},
-		})
+		}})
 	}
 	return corpus
 }
@@ -77,6 +77,17 @@ func TestLearnedWeightsFollowTheDeskAndIdentifyNobody(t *testing.T) {
 	labeller, _ := bookmarkgen.NewLabeller(bookmarkgen.Options{Weights: read})
 	if got := labeller.Label(bookmarkgen.Job{Pages: desk(101)[100].Pages})[0].Keywords; got[0] != "widget" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAWordThatQuestionsUseGainsWeight(t *testing.T) {
+	asked := desk(30)
+	for i := range asked {
+		asked[i].Questions = map[int][]string{0: {"Which scanner was it?"}}
+	}
+	with, without := FromScratch(asked).Words["scanne"], FromScratch(desk(30)).Words["scanne"]
+	if with[0] <= without[0] {
+		t.Errorf("%v with questions, %v without", with, without)
 	}
 }
 

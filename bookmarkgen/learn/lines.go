@@ -21,7 +21,8 @@ import (
 type line struct {
 	ConversationID string `json:"conversation_id"`
 	segment.Page
-	Keywords []string `json:"keywords"`
+	Keywords  []string `json:"keywords"`
+	Questions []string `json:"questions"`
 }
 
 // ReadFile is ReadLines for a file, which is compressed if its name ends in ".gz".
@@ -63,9 +64,10 @@ func join(lines []line) (corpus Corpus) {
 	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Or(cmp.Compare(a.ConversationID, b.ConversationID), a.Number-b.Number) })
 	for i, l := range lines {
 		if i == 0 || l.ConversationID != lines[i-1].ConversationID {
-			corpus = append(corpus, bookmarkgen.Job{ID: l.ConversationID})
+			corpus = append(corpus, Labelled{bookmarkgen.Job{ID: l.ConversationID}, map[int][]string{}})
 		}
 		job := &corpus[len(corpus)-1]
+		job.Questions[len(job.Pages)] = l.Questions
 		job.Pages, job.Kept = append(job.Pages, l.Page), append(job.Kept, bookmarkgen.Bookmark{Keywords: l.Keywords})
 	}
 	return corpus

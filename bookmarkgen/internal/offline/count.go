@@ -112,7 +112,7 @@ func (c *Conversation) countSentence(p *page, s *sentence, source string) {
 			continue
 		}
 		stat := &c.stats[w.Term]
-		if stat.kind == vague && int(w.Size) <= len("een") && !c.verbatim {
+		if stat.kind == vague && int(w.Size) <= len("een") && !c.verbatim && !isAcronym(*w, source) {
 			continue
 		}
 		if stat.seenAt != c.serial {
@@ -137,24 +137,6 @@ func (s *sentence) cues(p *page) cue {
 		return cueOther
 	}
 	return cueOther | cueOwn
-}
-
-// isAddress reports whether the last of the words of a sentence so far is used as one uses a name.
-func isAddress(source string, words []text.Word, isLast bool) bool {
-	w := words[len(words)-1]
-	before, after := byteAt(source, int(w.Start)-1), byteAt(source, w.End())
-	closed := after == ':' || after == ','
-	switch {
-	case before == '@', before == '^':
-		return true
-	case len(words) == 1:
-		return closed
-	}
-	previous := words[len(words)-2]
-	if isLast && byteAt(source, previous.End()) == ',' {
-		return w.Shape.Has(text.Capital) && !previous.Shape.Has(text.Capital) || len(words) == 2
-	}
-	return len(words) <= 3 && previous.Shape.Has(text.Filler) && (closed || isLast)
 }
 
 // byteAt gives 0 outside s.

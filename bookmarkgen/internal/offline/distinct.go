@@ -57,9 +57,10 @@ func (c *Chooser) countKept(page int) {
 
 func (s *termStat) hold() { s.holders = min(s.holders, math.MaxUint8-1) + 1 }
 
-// queueTerms orders the terms that are worth naming. The first page of a ticket always tries its best.
+// queueTerms orders the terms that are worth naming. The first page of a ticket always tries its best,
+// and so does a page that says far more than any farewell.
 func (c *Chooser) queueTerms(p *page) queue {
-	if highest := c.scoreTerms(p); highest == spent || !p.opens && highest < leastOfOwn {
+	if highest := c.scoreTerms(p); highest == spent || !p.opens && highest < leastOfOwn && p.ownTerms() < moreThanFarewell {
 		return nil
 	}
 	least := min(leastWorth, c.setWorths(p)-Unit)
@@ -72,6 +73,14 @@ func (c *Chooser) queueTerms(p *page) queue {
 	c.queued.keep(terms)
 	terms.init()
 	return terms
+}
+
+// ownTerms counts the terms that a page uses outside canned replies.
+func (p *page) ownTerms() (own int) {
+	for i := range p.postings {
+		own += int(bit(p.postings[i].cues&cueOwn != 0))
+	}
+	return own
 }
 
 // takeKeyword tries the page's best remaining term, and reports whether the page wants another turn.
@@ -149,7 +158,7 @@ func (c *Chooser) scoredPhrases(dst []phrase, p *page, use *posting, room int) [
 			continue
 		}
 		for _, m := range at.members(members[:0], seed) {
-			ph.score += c.scoreMember(p, s, m) - c.costOfMember(p, m.word)
+			ph.score += memberGain + c.scoreMember(p, s, m) - c.costOfMember(p, m.word)
 		}
 		dst = append(dst, ph)
 	}

@@ -2,6 +2,7 @@ package offline
 
 import (
 	"slices"
+	"strings"
 
 	"dogear/internal/text"
 )
@@ -20,9 +21,12 @@ type Example struct {
 	// Features is valid until the next Example.
 	Features []Feature
 	Positive bool
-	// Rank is the place among the keywords of the one that holds the term, or -1.
+	// Rank is the place among the keywords of the one that holds the term, or Asked, or -1.
 	Rank int
 }
+
+// Asked is the Rank of an example for a term that a question uses.
+const Asked = -2
 
 // Teacher turns the keywords that a model gave the pages of a Conversation into examples.
 type Teacher struct {
@@ -33,9 +37,10 @@ type Teacher struct {
 }
 
 // Teach gives an example for each term of a page: whether the keywords hold it. For each term that
-// they hold, it gives examples that rank the phrase nearest to the keyword above the others.
-func (t *Teacher) Teach(page int, keywords []string) {
-	p, terms := &t.pages[page], make([][]text.Term, len(keywords))
+// they hold, it gives examples that rank the phrase nearest to the keyword above the others. A term
+// that a question about the page uses gets one more.
+func (t *Teacher) Teach(page int, keywords, questions []string) {
+	p, terms, asked := &t.pages[page], make([][]text.Term, len(keywords)), t.termsOf(strings.Join(questions, "\n"))
 	for i, keyword := range keywords {
 		terms[i] = t.termsOf(keyword)
 	}
@@ -48,6 +53,10 @@ func (t *Teacher) Teach(page int, keywords []string) {
 		holder := slices.IndexFunc(terms, func(keyword []text.Term) bool { return slices.Contains(keyword, use.term) })
 		t.addTerm(p, use)
 		t.emit(holder >= 0, holder)
+		if slices.Contains(asked, use.term) {
+			t.addTerm(p, use)
+			t.emit(true, Asked)
+		}
 		if holder >= 0 && !p.words[use.word].IsPair() {
 			t.teachPhrases(p, use, terms[holder])
 		}

@@ -21,20 +21,25 @@ func statedness(s *sentence, sums wordSums, mark uint8) int8 {
 }
 
 const (
-	// busyPage is the number of terms from which they need help.
+	// busyPage is the number of terms from which a request needs help.
 	busyPage = 16
 	// leastFact is the least product of statedness and novelty.
 	leastFact = 2 * Unit
 )
 
-// raiseFact lifts the two best and rarest terms of the page's clearest statement to this worth.
+// raiseFact lifts the two best and rarest terms of the page's clearest statement to this worth. Unless
+// a word such as "allergic" marks it as a fact, they must be likely keywords by their own scores.
 func (c *Chooser) raiseFact(p *page, worth int16) {
 	fact := c.clearestStatement(p)
 	if fact == nil {
 		return
 	}
+	least := int16(0)
+	if fact.isNotable() {
+		least = spent
+	}
 	for word := fact.start; word < fact.end; word++ {
-		if ref := p.refs[word]; c.mayRise(p, word, spent) {
+		if ref := p.refs[word]; c.mayRise(p, word, least) {
 			c.rising = append(c.rising, rank(int32(p.postings[ref].score)+int32(p.words[word].Rarity), int(ref)))
 		}
 	}

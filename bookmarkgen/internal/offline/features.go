@@ -12,7 +12,7 @@ import (
 // each kind has a weight. A change here needs a new bookmarkgen.WeightsFormat, and new weights.json.
 const (
 	sentenceFamilies = 9
-	termFamilies     = 12
+	termFamilies     = 13
 	memberFamilies   = 5
 
 	firstOfTerm   = sentenceFamilies
@@ -27,7 +27,7 @@ var familyNames = [families]string{
 	"sentence: lists by role", "sentence: words before it by role",
 	"term: turns by size of page", "term: rarity by script", "term: commonness by role", "term: form",
 	"term: lists by sentence", "term: speakers", "term: pages by size of conversation", "term: share of uses",
-	"term: length by rarity", "term: marks around it", "term: neighbours", "term: lists by role",
+	"term: length by rarity", "term: marks around it", "term: neighbours", "term: lists by role", "term: place on the page by role",
 	"member: class by side", "member: score by side", "member: class by inner neighbour", "member: class by outer neighbour",
 	"member: lists by side",
 }
@@ -94,6 +94,9 @@ func lastMark(sentence string) uint8 {
 	return 0
 }
 
+// longPage is the number of terms beyond which a page is seldom about one thing.
+const longPage = 60
+
 // termFeatures describes a term on a page, and its main use there.
 func (c *Conversation) termFeatures(p *page, use *posting, f *[termFamilies]uint8) {
 	stat, s, w := &c.stats[use.term], &p.sentences[use.sentence], p.words[use.word]
@@ -112,6 +115,7 @@ func (c *Conversation) termFeatures(p *page, use *posting, f *[termFamilies]uint
 	f[9] = markClasses[byteAt(source, int(w.Start)-1)]*marks + markClasses[byteAt(source, w.End())]
 	f[10] = p.classBeside(s, int(use.word), -1)*classes + p.classBeside(s, int(use.word), +1)
 	f[11] = uint8(stat.kind)*roles + s.role()
+	f[12] = (bit(len(p.postings) > longPage)*8+uint8(8*uint64(use.word)/uint64(len(p.words))))*roles + s.role()
 }
 
 // scoreTerm is the log odds, in Units, that a model would put the term in the page's keywords.
@@ -165,10 +169,14 @@ func formOf(w text.Word, cues cue, source string) uint8 {
 		return 1 + compound + 2*bit(w.Shape.Has(text.Numeral)) + 4*bit(w.Size >= longCode)
 	case !w.Shape.Has(text.Capital):
 		return 9 + compound + 2*bit(cues&cueName != 0)
-	case w.Size > 1 && source[w.Start+1]-'A' < 26:
+	case isAcronym(w, source):
 		return 13
 	}
 	return 14 + bit(cues&cueName != 0)
+}
+
+func isAcronym(w text.Word, source string) bool {
+	return w.Shape.Has(text.Capital) && w.Size > 1 && source[w.Start+1]-'A' < 26
 }
 
 const marks = 9

@@ -8,10 +8,14 @@ const (
 	// leastWorth is the least that earns a keyword on a page that has much better ones.
 	leastWorth = -150
 	// leastOfOwn is the score that some term must reach for a later page of a ticket to name anything.
-	leastOfOwn = -25
+	// A page with moreThanFarewell terms of its own is exempt.
+	leastOfOwn, moreThanFarewell = -25, 40
 	// useGain is what a term gains as its uses on the page double, and sharedCost what it loses as
 	// the page's share of them halves.
 	useGain, sharedCost = 100, 60
+	// vastPage is the number of terms from which useGain grows with the page. Among so many words that
+	// are said once, some score well by chance.
+	vastPage = 300
 	// cannedCost is what a term loses if only canned replies hold it.
 	cannedCost = 250
 	// commonCost is what a term loses as its share of the corpus doubles beyond a sixteenth, unless it
@@ -25,8 +29,8 @@ const (
 	quantityCost = 40
 	// lengthCost is what a word that is no token loses for every four bytes.
 	lengthCost = 25
-	// functionCost is what a phrase loses for a function word.
-	functionCost = 50
+	// memberGain is what a phrase gains for each word, which spares a comma, and functionCost what it loses for a function word.
+	memberGain, functionCost = 25, 50
 )
 
 // scoreTerms scores the terms of a page, and gives the highest score. A number or a code that
@@ -54,11 +58,9 @@ func (c *Chooser) setWorths(p *page) (most int16) {
 			most = max(most, use.worth)
 		}
 	}
-	if len(p.postings) >= busyPage {
-		c.raiseFact(p, most)
-		if p.opens || p.SourceID == "" {
-			c.raiseRequest(p, most)
-		}
+	c.raiseFact(p, most)
+	if len(p.postings) >= busyPage && (p.opens || p.SourceID == "") {
+		c.raiseRequest(p, most)
 	}
 	return most
 }
@@ -67,7 +69,8 @@ func (c *Chooser) setWorths(p *page) (most int16) {
 func (c *Chooser) firstWorth(p *page, use *posting) int16 {
 	stat, w, worth := &c.stats[use.term], p.words[use.word], int32(use.score)
 	if use.uses > 1 || stat.turns > 1 {
-		worth += int32(useGain*text.Log2(uint32(use.uses))-sharedCost*(text.Log2(uint32(stat.turns))-text.Log2(uint32(use.turns)))) / 256
+		gain := useGain * int(1+doublings(len(p.postings)/vastPage))
+		worth += int32(gain*text.Log2(uint32(use.uses))-sharedCost*(text.Log2(uint32(stat.turns))-text.Log2(uint32(use.turns)))) / 256
 	}
 	if w.Rarity == text.MaxRarity && !w.Shape.Has(text.Unspaced) {
 		worth -= lengthCost * int32(w.Size/4)

@@ -35,7 +35,7 @@ func rebuild(public []string) error {
 	for i, path := range append(written, public...) {
 		read := readLabelled
 		if i < len(written) {
-			read = learn.ReadFile
+			read = readWritten
 		}
 		var err error
 		if corpora[i], err = read(path); err != nil {
@@ -43,6 +43,16 @@ func rebuild(public []string) error {
 		}
 	}
 	return json.MarshalWrite(os.Stdout, learn.FromScratch(corpora...))
+}
+
+// readWritten keeps only the questions of personal chats, where a fact said in passing is asked for
+// more often than a model names it.
+func readWritten(path string) (learn.Corpus, error) {
+	corpus, err := learn.ReadFile(path)
+	for i := 0; i < len(corpus) && !strings.Contains(path, "personal"); i++ {
+		corpus[i].Questions = nil
+	}
+	return corpus, err
 }
 
 // readLabelled reads the corpus NAME.jsonl, and gives its pages the keywords in NAME.labels.json.
@@ -90,7 +100,7 @@ func readPages(path string) (corpus learn.Corpus, err error) {
 			return nil, err
 		}
 		for _, record := range chunk.Parse().Records {
-			corpus = append(corpus, bookmarkgen.Job{ID: record.ID, Pages: boundary.Cut(ingest.Conversation{Turns: record.Turns})})
+			corpus = append(corpus, learn.Labelled{Job: bookmarkgen.Job{ID: record.ID, Pages: boundary.Cut(ingest.Conversation{Turns: record.Turns})}})
 		}
 	}
 	return corpus, nil

@@ -1,0 +1,33 @@
+package offline
+
+import "dogear/internal/text"
+
+// isAddress reports whether the last of the words of a sentence so far is used as one uses a name.
+func isAddress(source string, words []text.Word, isLast bool) bool {
+	w := words[len(words)-1]
+	before, after := byteAt(source, int(w.Start)-1), byteAt(source, w.End())
+	closed := after == ':' || after == ','
+	switch {
+	case before == '@', before == '^', isHonorific(source[w.Start:w.End()]):
+		return true
+	case len(words) == 1:
+		return closed
+	}
+	previous := words[len(words)-2]
+	if w.Shape.Has(text.Capital) && isHonorific(source[previous.Start:previous.End()]) {
+		return true
+	}
+	if isLast && byteAt(source, previous.End()) == ',' {
+		return w.Shape.Has(text.Capital) && !previous.Shape.Has(text.Capital) || len(words) == 2
+	}
+	return len(words) <= 3 && previous.Shape.Has(text.Filler) && (closed || isLast)
+}
+
+func isHonorific(word string) bool {
+	switch word {
+	case "Mr", "Mrs", "Ms", "Herr", "Herrn", "Frau", "Monsieur", "Madame", "Mme", "Meneer", "meneer", "heer", "Mevrouw", "mevrouw",
+		"Señor", "señor", "Señora", "señora", "Senhor", "senhor", "Senhora", "senhora", "signor", "signora":
+		return true
+	}
+	return false
+}
