@@ -22,7 +22,7 @@ func useCores(workers int) (restore func()) {
 // budgetMemory lets the heap fill a fixed budget before it is collected, instead of doubling. The limit
 // is soft, so a giant conversation goes past it. GOGC or GOMEMLIMIT overrule it.
 func budgetMemory(workers int) (restore func()) {
-	const base, perWorker = 100 << 20, 120 << 20
+	const base, perWorker = 100 << 20, 112 << 20
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return func() {}
 	}
