@@ -89,6 +89,7 @@ func (w *Writer) Stage(b *Builder, index Indexer) (*Staged, error) {
 	if err := w.stageFiles(staged, pages, b.writeLines, b.catalog()); err != nil {
 		return nil, err
 	}
+	b.conversations = nil // the search files need the memory
 	return staged, w.stageSearch(staged, index, heads)
 }
 

@@ -2,7 +2,6 @@ package export
 
 import (
 	"io"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/parquet-go/parquet-go"
@@ -63,8 +62,9 @@ type pageWriter struct {
 	turns    []parquetTurn
 	bytes    int
 	page     Page
-	// heads are the rows that write has added, without their turns.
-	heads []Page
+	// heads are copies of the rows that write has added, without their turns. They keep no turn's memory alive.
+	heads   []Page
+	packing []byte
 }
 
 func newPageWriter(w io.Writer) *pageWriter {
@@ -99,7 +99,11 @@ func (w *pageWriter) add(p *Page, checksum uint64) {
 		p.Title, p.Attributes, int64(checksum),
 	})
 	head := *p
-	head.Turns, head.Keywords = nil, slices.Clone(p.Keywords)
+	head.Turns = nil
+	w.packing = appendPage(w.packing[:0], &head)
+	own := pack.Reader(w.packing)
+	head.Keywords = make([]string, 0, len(p.Keywords))
+	unpackPage(&own, &head)
 	w.heads = append(w.heads, head)
 }
 

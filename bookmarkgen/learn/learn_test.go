@@ -20,7 +20,7 @@ func TestBuiltInWeightsAgreeOnChatsThatTheyNeverSaw(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := agreement(lessonsOf([]Corpus{corpus}), nil); got < 0.59 {
+	if got := agreement(lessonsOf([]Corpus{corpus}), nil); got < 0.62 {
 		t.Errorf("agreement is %.3f", got)
 	}
 }

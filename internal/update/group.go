@@ -68,7 +68,7 @@ func (g *grouper) add(near, id string, r *ticket.Record) error {
 	g.packing = g.pack(g.packing[:0], id, r)
 	if len(b.held)+len(g.packing) > g.limit {
 		if err := g.flush(b); err != nil {
-			return fmt.Errorf("setting rows aside: %w", err)
+			return err
 		}
 	}
 	before := len(b.held)
@@ -123,6 +123,13 @@ func (g *grouper) unpack(r *ticket.Record, id string, p pack.Reader, turns []ing
 }
 
 func (g *grouper) flush(b *bucket) error {
+	if err := g.write(b); err != nil {
+		return fmt.Errorf("setting rows aside: %w", err)
+	}
+	return nil
+}
+
+func (g *grouper) write(b *bucket) error {
 	if g.spill == nil {
 		dir, err := g.scratch()
 		if err != nil {
@@ -160,16 +167,22 @@ type share struct {
 	pass, passes uint64
 }
 
-// shares divides all the ids among shares.
-func (g *grouper) shares() (shares []share) {
+// shares divides all the ids among shares. A grouper that has spilled lets go of its memory, which their readers need.
+func (g *grouper) shares() (shares []share, _ error) {
 	for i := range g.buckets {
 		b := &g.buckets[i]
+		if g.spill != nil && len(b.held) > 0 {
+			if err := g.flush(b); err != nil {
+				return nil, err
+			}
+			b.held = nil
+		}
 		passes := (b.size + passBytes - 1) / passBytes
 		for pass := range passes {
 			shares = append(shares, share{b.size / passes, g, b, uint64(pass), uint64(passes)})
 		}
 	}
-	return shares
+	return shares, nil
 }
 
 // each visits the ids, those that are near one thing together and in order, each with its records as they were added.

@@ -39,7 +39,11 @@ func TestGrouperReturnsEveryRecordInInputOrderAfterSpilling(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, share := range g.shares() {
+	shares, err := g.shares()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, share := range shares {
 		err := share.each(func(id string, records []ticket.Record) error {
 			if got[id] != nil {
 				t.Errorf("%s came twice", id)
@@ -51,10 +55,10 @@ func TestGrouperReturnsEveryRecordInInputOrderAfterSpilling(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if len(g.shares()) < 2 || g.spilled == 0 || !reflect.DeepEqual(got, want) {
-		t.Errorf("%d shares and %d bytes spilled gave other records", len(g.shares()), g.spilled)
+	if len(shares) < 2 || g.spilled == 0 || !reflect.DeepEqual(got, want) {
+		t.Errorf("%d shares and %d bytes spilled gave other records", len(shares), g.spilled)
 	}
-	err := g.close()
+	err = g.close()
 	if left, _ := os.ReadDir(dir); err != nil || len(left) > 0 {
 		t.Errorf("closing gave %v and left %v", err, left)
 	}

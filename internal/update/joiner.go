@@ -139,7 +139,11 @@ func (j *Joiner) Join(ctx context.Context, state *State, workers int, put func(c
 
 func (j *Joiner) eachGroup(ctx context.Context, g *grouper, workers int, put func(context.Context, []*Revision) error,
 	join func(*reader, string, []ticket.Record) (*Revision, error)) error {
-	return parallel.Each(ctx, workers, g.shares(), func(ctx context.Context, share share) error {
+	shares, err := g.shares()
+	if err != nil {
+		return err
+	}
+	return parallel.Each(ctx, workers, shares, func(ctx context.Context, share share) error {
 		var r reader
 		var revisions []*Revision
 		err := share.each(func(id string, records []ticket.Record) error {
