@@ -17,7 +17,7 @@ func (s *scan) announced(about topic, start, end int) {
 		s.passwordOption(start, end)
 	case about == aboutSomePassword:
 		s.valueNear(about, start, end)
-	case s.valueAfter(about, start, end), s.valueBefore(about, start), s.valueNear(about, start, end):
+	case s.valueAfter(about, start, end), s.valueBefore(about, start), s.valueNear(about, start, end), s.givenValue(about, start, end):
 	case len(s.text)-end < farthestRequest:
 		s.noteRequest(about, start, end)
 	}
@@ -48,9 +48,11 @@ func (g *gap) pass(s string, p piece) bool {
 		g.open, g.owner = false, true
 	case meaning&leads != 0:
 		g.open, g.linked, g.owner = !g.strayed, false, g.owner || meaning&towards != 0 && !g.linked
+	case meaning&counts != 0 && g.strayed:
+		g.open = true
 	case meaning&(fills|joins) != 0 && !p.prose:
 		g.open, g.linked = g.open && meaning&joins == 0, g.linked && g.open && meaning&adverb != 0
-	case meaning&changes != 0 && !g.found:
+	case meaning&(changes|gives|person) != 0 && !g.found:
 		g.open, g.linked = false, false
 	case p.isSign():
 		g.open = g.open || p.text == "(" && !g.found

@@ -10,16 +10,16 @@ func (s *scan) valueNear(about topic, start, end int) bool {
 		return false
 	}
 	isPassword := about.label() == labelPassword
-	var previous sense
+	var previous, seen sense
 	for n, i := 0, end; n < mostWords; n++ {
 		p := pieceAt(s.text, i, "")
 		// Without a symbol, a password must stand close to a word for one: "on Windows11" is a product.
-		isClose := about != aboutSomePassword && (n < 2 || n == 2 && isUpper(at(p.text, 0)) || previous&links != 0) || n == 0 && s.text[start]|0x20 == 'p'
+		isClose := about != aboutSomePassword && (n < 2 || n == 2 && isUpper(at(p.text, 0)) || previous&links != 0 || seen&links != 0 && p.closes) || n == 0 && s.text[start]|0x20 == 'p'
 		if stop := telltaleEnd(s.text, p, about); stop > 0 && (!isPassword || hasSymbol(p.text) || isClose && previous&owns == 0) {
 			s.alternative(about, s.take(p, stop, about, ""))
 			return true
 		}
-		previous, i = p.sense(), p.next
+		previous, seen, i = p.sense(), seen|p.sense(), p.next
 		isAside := previous&(reference|phoneWord|prices) != 0 || previous&diverts != 0 && about < aboutExpiry || previous&joins != 0 && !isPassword
 		if p.start == p.next || p.masked || p.stops && previous&links == 0 || isAside && previous&guards == 0 {
 			break

@@ -20,6 +20,9 @@ func (s *scan) street(i int) int {
 	if digits == 0 {
 		return 0
 	}
+	if strings.HasPrefix(after[digits:], "동") && s.koreanFlat(i, before, after) > 0 {
+		return s.last.End
+	}
 	if digits == len("10003") && fits(tail(before, 4), " AA ") {
 		if found := americanAddress().FindString(tail(s.text[:i], reach)); found != "" {
 			s.add(i-len(found), runEnd(s.text, i, "-"), labelAddress)
@@ -103,7 +106,7 @@ func streetAfter(s string, isPlace bool) (size int) {
 		if isAlone || n > 0 && (isSure || class&(likelyStreet|properStreet) != 0 && isProper && isTitled) {
 			size = max(size, len(s)-len(rest)+end)
 		}
-		goesOn := at(rest, end) == ' ' || size == 0 && oneOf(at(rest, end), ".'-")
+		goesOn := at(rest, end) == ' ' || size == 0 && oneOf(at(rest, end), ".'-") || word == "bis" || word == "ter"
 		if !goesOn || class&notInStreet != 0 || !isUpper(rest[0]) && (size > 0 || isUnit(word)) || !isWordByte(at(word, end-1)) {
 			break
 		}
@@ -156,6 +159,20 @@ func (s *scan) asianAddress(i int, before, after string) int {
 	return s.last.End
 }
 
+// koreanFlat takes the numbers of a block and a flat, with the name of their estate.
+func (s *scan) koreanFlat(i int, before, after string) int {
+	size := len(koreanFlat().FindString(after))
+	if size == 0 {
+		return 0
+	}
+	start := i
+	if estate := strings.TrimSuffix(before, " "); strings.HasSuffix(estate, "아파트") {
+		start -= len(before) - strings.LastIndexAny(estate, " \n") - 1
+	}
+	s.add(start, i+size, labelAddress)
+	return s.last.End
+}
+
 func isPlaceSuffix(r rune) bool {
 	return slices.Contains([]rune{'市', '区', '區', '町', '村', '郡', '路', '街', '道', '巷', '弄', '로', '길', '동'}, r)
 }
@@ -168,7 +185,7 @@ func isPostal(before string) bool {
 
 // looseAddress is a house number and a street in either order, or the names of a house and a place,
 // and up to three short parts after commas.
-var looseAddress = pattern(`^(?:` + properName + `, )?(?:` + house + `,?(?: ` + anyWord + `){2,3}|` + house + ` ` + capitalised + `|` + properName + `,? ` + house + `|` +
+var looseAddress = pattern(`^(?:` + properName + `, )?(?:` + house + `,?(?: ` + anyWord + `){2,3}|` + house + ` ` + capitalised + `|` + properName + `,? (?:n\.?º )?` + house + `(?: (?:in|em|en|à|a|te) ` + properName + `)?|lieu-dit ` + properName + `|` +
 	capitalised + ` ` + properName + `, ` + properName + `)(?:, [\pL\d-]+(?: [\pL\d-]+){0,2}){0,3}(?:$|[.!;\r\n])`)
 
 // announcedAddress takes an address with no known word for a street, if it fills the rest of the sentence.
@@ -180,7 +197,7 @@ func (s *scan) announcedAddress(i int) bool {
 	}
 	for range 4 {
 		p := pieceAt(s.text, i, "")
-		if p.isSign() || p.sense()&(links|fills|leads|owns) != 0 {
+		if p.isSign() || p.sense()&(links|fills|leads|owns) != 0 || slices.Contains([]string{"op", "aan", "au", "à", "na", "em", "en"}, p.text) {
 			i = p.next
 			continue
 		}

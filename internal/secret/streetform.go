@@ -13,7 +13,7 @@ const (
 	house       = `\d{1,5}(?: ?[A-Za-z]\b)?(?:[-/]\d{1,4}[A-Za-z]?)?`
 	anyWord     = `[\pL][\pL'’.-]*`
 	capitalised = `\p{Lu}[\pL'’.-]*`
-	smallWord   = `(?:d[aeiou]|d[aeo]s|de[ilr]|della|l[ae]|l[ao]s|van|am|upon|on)`
+	smallWord   = `(?:d[aeiou]|d[aeo]s|de[ilmnr]|della|l[ae]|l[ao]s|van|am|upon|on)`
 	properName  = `(?:` + smallWord + ` |[dl]['’]|` + capitalised + ` )*` + capitalised
 	anyPostcode = `(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}|\d{2,5}-\d{3,4}|\d{3} \d\d|\d{4,6})\b`
 	flat        = `(?:,? (?:(?i:apt|apartment|apto|suite|ste|unit|flat|floor|piso|bât|lok|m|daire|кв|корп)\.? ?#?|# ?)(?:\d+[A-Za-z]?|[A-Z]\d*)\b|,? \d{1,2}[ºª°] ?[A-Z]?)`
@@ -28,7 +28,7 @@ const (
 	afterName        = "utca út Sokak Sok. Sk. Caddesi Cad. улица проспект переулок шоссе бульвар"
 	sureEndings      = "straße strasse gasse"
 	likelyEndings    = "str. str straat gracht gatan vägen veien katu"
-	properEndings    = "weg platz allee damm ufer laan plein kade gade vej gata tie dijk singel dreef"
+	properEndings    = "weg platz allee damm ufer laan plein kade gade vej gata tie dijk singel dreef burgwal steeg"
 	loneEndings      = "Str. Weg Platz Allee"
 )
 
@@ -39,14 +39,14 @@ func anyOf(words string) string {
 // These match from a house number on, or up to one.
 var (
 	// "12 rue des Lilas"
-	frenchStreet = pattern(`^` + house + `,? (?:bis |ter )?(?:(?i:` + anyOf(afterHouse) + `) ` + properName + `|(?:rue|avenue|impasse|allée) (?:` + smallWord + ` )*` + anyWord + `)`)
+	frenchStreet = pattern(`^` + house + `,? (?:bis,? |ter,? )?(?:(?i:` + anyOf(afterHouse) + `) ` + properName + `|(?:rue|avenue|impasse|allée) (?:` + smallWord + ` )*` + anyWord + `)`)
 	// "Lindenstraße", "Berliner Str.", "Calle Mayor", "ул. Ленина, д.", "PO Box", "Carrera 15 #"
 	streetFirst = pattern(`(?:^|[^\pL])(` +
 		`(?:\p{Lu}\pL+er )?(?:[\pL-]*(?i:` + anyOf(sureEndings) + `)|[\pL-]{3,}` + anyOf(likelyEndings) + `|` +
 		`\p{Lu}[\pL-]{2,}` + anyOf(properEndings) + `|(?:\pL+-)*` + anyOf(loneEndings) + `)|` +
 		`(?:(?i:` + anyOf(beforeName) + `)|` + anyOf(properBeforeName) + `)(?: ?` + properName + `| ` + anyWord + `|\pL{3,})|in via ` + properName + `|` +
 		properName + ` ` + anyOf(afterName) + `|(?i:` + anyOf(beforeName) + `|carrera) \d+[A-Z]? ?#|` +
-		`(?i:p\.? ?o\.? box|postfach|postbus))` + `,? ?(?i:n[º°or]\.?:? ?|д\. ?|дом |#)?$`)
+		`(?i:p\.? ?o\.? box|postfach|postbus))` + `,? ?(?i:n\.?[º°or]\.?:? ?|д\. ?|дом |#)?$`)
 	// "Am Markt" before "3, 24103 Kiel"
 	namedStreet  = pattern(`(?:^|[^\pL])(` + properName + `) $`)
 	houseAndTown = pattern(`^` + house + `(?:, |,?\r?\n)(?:\d{5}|\d{3} \d\d|\d\d-\d{3}|\d{4} ?[A-Z]{2}) \p{Lu}\p{Ll}`)
@@ -62,7 +62,9 @@ var (
 
 	asianStreet = pattern(`(?:[\p{Han}ヶケ]+[市区區町村郡][\p{Han}\p{Katakana}]*|\p{Han}{2,}[路街道巷弄]|` +
 		`(?:\p{Hangul}+[시도구군] )+[\p{Hangul}\d]+[로길동] ?)$`)
-	asianHouse = pattern(`^(?:\pN+(?:丁目|番地?|[号號弄巷]|[-−－ー]\pN+|번길 ?\pN+|번지)` +
+	// "래미안아파트 104동 1203호"
+	koreanFlat = pattern(`^\d{1,4}동 ?\d{2,4}호`)
+	asianHouse = pattern(`^(?:\pN+(?:丁目|番地?|[号號弄巷]|[-−－ー]\pN+|번?길 ?\pN+|번지)` +
 		`(?:[-−－ー]?\pN+(?:号楼|号室|单元|番地?|[号號室楼樓栋层])?)*)`)
 )
 
@@ -88,7 +90,7 @@ func fromStreetWord(s string) string {
 			}
 			return s[start:]
 		}
-		if isLower(word[0]) && (class&notInStreet != 0 || n > 0) && (len(word) > longestSmallWord || !oneOf(word[0], "dl")) {
+		if isLower(word[0]) && (class&notInStreet != 0 || n > 0) && (len(word) > longestSmallWord || !oneOf(word[0], "dl") && word != "n") {
 			break
 		}
 		end, n = start, n+1

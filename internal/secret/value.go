@@ -9,6 +9,9 @@ func valueEnd(s string, p piece, about topic) int {
 	}
 	switch about {
 	case aboutCode:
+		if fits(p.text, "#9999", "*9999") { // as typed on a door's keypad
+			return p.end
+		}
 		if m := makeupOf(p.text); m.letters > m.digits {
 			return 0
 		}

@@ -30,19 +30,22 @@ const (
 	serves // "as": the value before it serves as the secret
 	prices // "cost": an amount follows
 	guards // "texted", "gate": a code near it is a secret
+	gives  // "typed", "use": the writer is giving a value
+	person // "I", or the "that" of "the password that I use"
+	counts // "number": a value may follow, whatever came before
 )
 
 func wordSenses() map[sense]string {
 	return map[sense]string{
 		links: `is was are 's ’s it's its it’s be ist lautet war es era est c'est è é e' är jest это adalah says shows reads là 是 为 為 は 는 은 คือ
 			: = := => -> ：`,
-		leads: `to as from use using try tried typed entered with or still now zu auf por - – — 成 が を 改`,
+		leads: `to as from use using try tried typed entered with or still now zu auf por - – — 成 が を 改 를 을`,
 		fills: `probably definitely mother's me us my your the a an our his her their this that new old current temporary temp one other just got here here's
 			that's ok okay sure yes yeah yep oh um hmm so well think i believe should would will it please thanks thank you
 			number numbers no nr num id code # again actually then mein meine das der die ja neues nummer mi el la sí
 			nueva número numero mon le oui nouveau numéro o meu minha sim il mio mia ihr ihre dein su tu votre ton sua seu ваш den мой да номер серия 号 番号 번호`,
 		changes: `has have been changed reset set updated switched geändert`,
-		adverb:  `now still just actually probably definitely`,
+		adverb:  `now still just actually probably definitely always immer jetzt bien toujours siempre sempre altijd`,
 		owns:    `for of on at in für de du del para pour`,
 		owners:  `my his her their meine mon mi meu mio`,
 		towards: `to`,
@@ -61,7 +64,7 @@ func wordSenses() map[sense]string {
 			refund cancel agent human operator stop later confidential taken free setup password passwd pass pwd required unchanged okay maybe dunno idk lol huh nah user
 			falsch richtig korrekt ungültig abgelaufen nicht weg vergessen gesperrt sicher leer nein danke bitte
 			incorrecta incorrecto correcta inválida errónea segura caducada importante gracias faux incorrecte invalide
-			expiré oublié bloqué perdu bon non merci sbagliata errata scaduta corretta grazie errada incorreta correta
+			expiré oublié bloqué perdu bon non merci sbagliata errata scaduta corretta grazie errada incorreta correta antiga antigua nova recusada rechazada ancien alt oud goed juist
 			expirada não obrigado obrigada fout onjuist verlopen неверный неправильный нет спасибо`,
 		reference: `order orders ticket invoice tracking reference ref booking reservation confirmation case serial sku isbn imei
 			transaction receipt shipment parcel package rma po item part model version build bug issue policy claim
@@ -76,8 +79,13 @@ func wordSenses() map[sense]string {
 		phoneWord: `phone telephone tel mobile cell cellphone fax call called calling ring text dial reach contact whatsapp sms
 			landline hotline callback ph telefon telefonnummer handy handynummer rufnummer mobil anrufen erreichbar erreichen
 			teléfono telefono móvil celular llamar llámame llame téléphone tél portable appeler appelez joindre cellulare
-			telefone telemóvel telefoon telefoonnummer телефон телефона тел هاتف هاتفي
+			zap whats telefone telemóvel telefoon telefoonnummer телефон телефона тел هاتف هاتفي
 			电话 電話 手机 手機 联系 聯絡 致电 拨打 携帯 連絡先 전화 휴대폰 핸드폰 연락처`,
+		gives: `use used using typed type entered put chose picked tried have habe hab eingegeben eingetippt benutze verwende nehme gewählt
+			j'ai tape tapé saisi saisis mets mis utilise j'utilise choisi puse pongo puesto uso usé tengo escribo escribí elegí
+			coloquei coloco digitei digito usei escolhi pus tenho heb vul gebruik ingevuld ingetypt typ messo inserito metto`,
+		person: `i ich je yo eu ik io that which que che dat`,
+		counts: `number nummer numéro número numero`,
 		serves: `as als comme como`,
 		prices: `cost costs price paid pay charged fee premium worth has kostet coûte cuesta`,
 		guards: `sms text texted texting emailed received gate door entry entrance buzzer garage safe lock padlock alarm intercom

@@ -82,7 +82,7 @@ func isBanner(s string) bool {
 
 // isSentFrom is true of "Sent from my iPhone" and its like.
 func isSentFrom(s string) bool {
-	const maxSize = 70
+	const maxSize = 90
 	p := phrases()
 	if !p.sent.begins(s) && !p.sentEnd.ends(s) {
 		return false

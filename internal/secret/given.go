@@ -1,0 +1,80 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+// A verb such as "typed" shows that a value is being given, so it vouches for one that could not speak for itself.
+
+// givenValue looks for such a value around the cue text[start:end].
+func (s *scan) givenValue(about topic, start, end int) bool {
+	if about != aboutPassword && about != aboutCode {
+		return false
+	}
+	from := start - len(lastSentence(s.text[:start]))
+	before := appendPieces(make([]piece, 0, 32), s.text, from, start)
+	slices.Reverse(before)
+	value, found := piece{}, false
+	if about == aboutCode {
+		value, found = codeBefore(s.text, before)
+	} else if value, found = wordServing(before); !found && len(before) > 0 && before[0].sense()&serves != 0 {
+		value, found = wordGiven(appendPieces(before[:0], s.text, end, end+sentenceEnd(head(s.text[end:], reach))))
+	}
+	if found {
+		s.take(value, value.start+len(strings.TrimRight(value.text, "!")), about, "")
+	}
+	return found
+}
+
+func appendPieces(pieces []piece, s string, from, to int) []piece {
+	for p := pieceAt(s, from, ""); p.start < p.next && p.end <= to; p = pieceAt(s, p.next, "") {
+		pieces = append(pieces, p)
+	}
+	return pieces
+}
+
+// skipping drops the first pieces, as long as they have one of these senses.
+func skipping(pieces []piece, senses sense) []piece {
+	for len(pieces) > 0 && pieces[0].sense()&senses != 0 {
+		pieces = pieces[1:]
+	}
+	return pieces
+}
+
+func startsWith(pieces []piece, meaning sense) bool {
+	return len(pieces) > 0 && pieces[0].sense()&meaning != 0
+}
+
+// codeBefore finds the code of "I typed 7391, which is my PIN". The pieces run back from the cue.
+func codeBefore(s string, before []piece) (piece, bool) {
+	const mostWords = 6
+	for i, p := range before[:min(len(before), mostWords)] {
+		if telltaleEnd(s, p, aboutCode) == p.end && p.end > 0 {
+			rest := before[i+1:]
+			return p, startsWith(rest, gives|guards) || startsWith(rest, fills) && startsWith(rest[1:], gives|guards)
+		}
+	}
+	return piece{}, false
+}
+
+// wordServing finds the word of "I use sunshine as my password". The pieces run back from the cue.
+func wordServing(before []piece) (piece, bool) {
+	if before = skipping(before, fills); len(before) < 3 || !startsWith(before, serves) && before[0].text != "de" {
+		return piece{}, false
+	}
+	if before = before[1:]; before[0].text == "in" { // of the Dutch "invullen"
+		before = before[1:]
+	}
+	return before[0], isPlainWord(before[0]) && startsWith(skipping(before[1:], adverb|person), gives)
+}
+
+// wordGiven finds the word of "Als Kennwort habe ich Sonne eingegeben". The pieces follow the cue.
+func wordGiven(after []piece) (piece, bool) {
+	after = skipping(after, person)
+	rest := skipping(after, gives|person|adverb)
+	if !startsWith(after, gives) || len(rest) == 0 {
+		return piece{}, false
+	}
+	return rest[0], isPlainWord(rest[0]) && (rest[0].closes || startsWith(rest[1:], gives|joins))
+}
