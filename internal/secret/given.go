@@ -66,7 +66,7 @@ func wordServing(before []piece) (piece, bool) {
 	if before = before[1:]; before[0].text == "in" { // of the Dutch "invullen"
 		before = before[1:]
 	}
-	return before[0], isPlainWord(before[0]) && startsWith(skipping(before[1:], adverb|person), gives)
+	return before[0], mayBePassword(before[0]) && startsWith(skipping(before[1:], adverb|person), gives)
 }
 
 // wordGiven finds the word of "Als Kennwort habe ich Sonne eingegeben". The pieces follow the cue.
@@ -76,5 +76,9 @@ func wordGiven(after []piece) (piece, bool) {
 	if !startsWith(after, gives) || len(rest) == 0 {
 		return piece{}, false
 	}
-	return rest[0], isPlainWord(rest[0]) && (rest[0].closes || startsWith(rest[1:], gives|joins))
+	return rest[0], mayBePassword(rest[0]) && (rest[0].closes || startsWith(rest[1:], gives|joins))
+}
+
+func mayBePassword(p piece) bool {
+	return isPlainWord(p) || !p.masked && !isPlaceholder(p.text) && looksLikePassword(p.text)
 }

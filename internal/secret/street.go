@@ -143,7 +143,7 @@ func (s *scan) asianAddress(i int, before, after string) int {
 	}
 	size := len(asianHouse().FindString(after))
 	if last, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(before, " ")); size == 0 && strings.ContainsRune("로길", last) {
-		size = len(after) - len(strings.TrimLeft(after, "0123456789"))
+		size = len(koreanHouse().FindString(after))
 	}
 	if size == 0 {
 		return 0

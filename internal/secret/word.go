@@ -73,7 +73,7 @@ func wordSenses() map[sense]string {
 			seguimiento commande facture suivi ordine fattura fatura encomenda bestelnummer заказ заказа счёт
 			订单 訂單 单号 單號 发票 编号 快递 工单 注文 伝票 請求書 追跡 予約番号 주문 송장 운송장`,
 		diverts: `account acct username user name email e-mail mail login link url page error errors file length prompt manager hint
-			ssid network promo coupon discount voucher benutzername usuario identifiant 用户名 账号 错误 ユーザー エラー`,
+			ssid network promo coupon discount voucher benutzername usuario identifiant fehler fehlermeldung fehlercode erreur erro errore foutmelding foutcode 用户名 账号 错误 ユーザー エラー`,
 		requests: `please what what's provide enter tell send give share confirm type read need have know verify bitte wie cuál quel qual
 			请 什么 多少 ください 教えて 알려 입력`,
 		phoneWord: `phone telephone tel mobile cell cellphone fax call called calling ring text dial reach contact whatsapp sms
@@ -89,7 +89,7 @@ func wordSenses() map[sense]string {
 		serves: `as als comme como`,
 		prices: `cost costs price paid pay charged fee premium worth has kostet coûte cuesta`,
 		guards: `sms text texted texting emailed received gate door entry entrance buzzer garage safe lock padlock alarm intercom
-			erhalten bekommen tür reçu porte portail llegó recibí recibido puerta recebi recebido ricevuto ontvangen deur dostałem dostałam смс пришел пришёл домофона`,
+			erhalten bekommen tür reçu porte portail llegó recibí recibido puerta recebi recebido chegou ricevuto ontvangen deur dostałem dostałam смс пришел пришёл домофона`,
 		cardWord: `card visa mastercard amex cc karte kreditkarte kartennummer kreditkartennummer tarjeta carte carta cartão
 			карта карты 卡号 卡號 信用卡 银行卡 カード 카드`,
 	}
