@@ -135,6 +135,9 @@ func isProse(s string) bool {
 // isName is true of a few words that begin with capitals, or of a few letters that have no case.
 func isName(s string) bool {
 	const maxWords, maxSize = 7, 48
+	for _, proxy := range [...]string{"i. A. ", "i.A. ", "i. V. ", "i.V. ", "ppa. "} { // as Germans sign for a firm
+		s = strings.TrimPrefix(s, proxy)
+	}
 	s, _, _ = strings.Cut(s, "|")
 	s, _, _ = strings.Cut(s, ",")
 	words := 0
