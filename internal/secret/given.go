@@ -15,11 +15,12 @@ func (s *scan) givenValue(about topic, start, end int) bool {
 	from := start - len(lastSentence(s.text[:start]))
 	before := appendPieces(make([]piece, 0, 32), s.text, from, start)
 	slices.Reverse(before)
+	after := appendPieces(make([]piece, 0, 32), s.text, end, end+sentenceEnd(head(s.text[end:], reach)))
 	value, found := piece{}, false
 	if about == aboutCode {
 		value, found = codeBefore(s.text, before)
-	} else if value, found = wordServing(before); !found && len(before) > 0 && before[0].sense()&serves != 0 {
-		value, found = wordGiven(appendPieces(before[:0], s.text, end, end+sentenceEnd(head(s.text[end:], reach))))
+	} else if value, found = wordServing(before, after); !found && startsWith(before, serves) {
+		value, found = wordGiven(after)
 	}
 	if found {
 		s.take(value, value.start+len(strings.TrimRight(value.text, "!")), about, "")
@@ -52,31 +53,38 @@ func codeBefore(s string, before []piece) (piece, bool) {
 	for i, p := range before[:min(len(before), mostWords)] {
 		if telltaleEnd(s, p, aboutCode) == p.end && p.end > 0 {
 			rest := before[i+1:]
-			return p, startsWith(rest, gives|guards) || startsWith(rest, fills) && startsWith(rest[1:], gives|guards)
+			counted := i > 0 && !p.closes && before[i-1].sense() == 0 // "3000 miles"
+			return p, !counted && (startsWith(rest, gives|guards) || startsWith(rest, fills) && startsWith(rest[1:], gives|guards))
 		}
 	}
 	return piece{}, false
 }
 
-// wordServing finds the word of "I use sunshine as my password". The pieces run back from the cue.
-func wordServing(before []piece) (piece, bool) {
-	if before = skipping(before, fills); len(before) < 3 || !startsWith(before, serves) && before[0].text != "de" {
+// wordServing finds the word of "I use sunshine as my password". The pieces before run back from the cue.
+func wordServing(before, after []piece) (piece, bool) {
+	goesOn := len(after) > 0 && !after[0].isSign() && !startsWith(after, joins|gives) && after[0].text != "en" // "as my password is wrong"
+	if before = skipping(before, fills); len(before) < 3 || goesOn {
+		return piece{}, false
+	}
+	// "Puse sol de clave" gives one, but "uso gestor de claves" does not.
+	isPut := before[0].text == "de" && slices.Contains([]string{"puse", "pongo", "puesto", "coloquei", "pus"}, strings.ToLower(before[2].text))
+	if !isPut && !startsWith(before, serves) {
 		return piece{}, false
 	}
 	if before = before[1:]; before[0].text == "in" { // of the Dutch "invullen"
 		before = before[1:]
 	}
-	return before[0], mayBePassword(before[0]) && startsWith(skipping(before[1:], adverb|person), gives)
+	verb := skipping(before[1:], adverb|person)
+	return before[0], mayBePassword(before[0]) && (startsWith(verb, gives) || startsWith(before[1:], person) && startsWith(after, gives))
 }
 
 // wordGiven finds the word of "Als Kennwort habe ich Sonne eingegeben". The pieces follow the cue.
 func wordGiven(after []piece) (piece, bool) {
-	after = skipping(after, person)
 	rest := skipping(after, gives|person|adverb)
-	if !startsWith(after, gives) || len(rest) == 0 {
+	if len(rest) == 0 || !mayBePassword(rest[0]) {
 		return piece{}, false
 	}
-	return rest[0], mayBePassword(rest[0]) && (rest[0].closes || startsWith(rest[1:], gives|joins))
+	return rest[0], startsWith(rest[1:], gives) || startsWith(skipping(after, person), gives) && (rest[0].closes || startsWith(rest[1:], joins))
 }
 
 func mayBePassword(p piece) bool {

@@ -76,7 +76,7 @@ func streetBefore(before, after string) int {
 	if text := fromStreetWord(before); text != "" && !isUnit(pieceAt(after, runEnd(after, 0, ""), "").text) {
 		before, found = text, streetFirst().FindStringSubmatchIndex(text)
 	}
-	if n := runEnd(after, 0, ""); found == nil && oneOf(at(after, n), ",\r\n") && isDigit(at(after, n+2)) && houseAndTown().MatchString(after) && !namesReference(before) {
+	if n := runEnd(after, 0, ""); found == nil && oneOf(at(after, n), ",\r\n") && (isDigit(at(after, n+2)) || strings.HasPrefix(after[n:], ", col")) && houseAndTown().MatchString(after) && !namesReference(before) {
 		found = namedStreet().FindStringSubmatchIndex(before)
 	}
 	if found == nil {

@@ -49,11 +49,11 @@ var (
 		`(?i:p\.? ?o\.? box|postfach|postbus))` + `,? ?(?i:n\.?[º°or]\.?:? ?|д\. ?|дом |#)?$`)
 	// "Am Markt" before "3, 24103 Kiel"
 	namedStreet  = pattern(`(?:^|[^\pL])(` + properName + `) $`)
-	houseAndTown = pattern(`^` + house + `(?:, |,?\r?\n)(?:\d{5}|\d{3} \d\d|\d\d-\d{3}|\d{4} ?[A-Z]{2}) \p{Lu}\p{Ll}`)
+	houseAndTown = pattern(`^` + house + `(?:, |,?\r?\n)(?:\d{5}|\d{3} \d\d|\d\d-\d{3}|\d{4} ?[A-Z]{2}|colonia|col\.) \p{Lu}\p{Ll}`)
 	houseAlone   = pattern(`^` + house + `\b`)
 	// What may follow the street: a flat, and the town with its postcode before or after it.
 	restOfAddress = pattern(`^(?: [NS][EW]\b)?(?:\.?` + flat + `)*(?:\.?(?:` + comma + properName + `)+` + comma + anyPostcode + `|` +
-		`\.?` + comma + anyPostcode + `(?: ` + properName + `)?|, \p{Lu}\pL\pL+(?: \p{Lu}\pL+)?(?:, [A-Z]{2}\b)?)?`)
+		`\.?` + comma + anyPostcode + `(?: ` + properName + `)?|, (?:colonia |col\. )?\p{Lu}\pL\pL+(?: \p{Lu}\pL+)?(?:, [A-Z]{2}\b)?)?`)
 	flatBefore = pattern(`(?i:flat|apt\.?|apartment|unit|suite) \d+[A-Za-z]?,? $|[Uu]nit $`)
 	// "901 Broadway, New York, NY" before a ZIP code
 	americanAddress = pattern(`\b` + house + ` ` + properName + `(?:, ` + properName + `)+,? [A-Z]{2} $`)

@@ -31,7 +31,7 @@ const (
 	prices // "cost": an amount follows
 	guards // "texted", "gate": a code near it is a secret
 	gives  // "typed", "use": the writer is giving a value
-	person // "I", or the "that" of "the password that I use"
+	person // "I", the German "habe", or the "that" of "the password that I use"
 	counts // "number": a value may follow, whatever came before
 )
 
@@ -50,7 +50,7 @@ func wordSenses() map[sense]string {
 		owners:  `my his her their meine mon mi meu mio`,
 		towards: `to`,
 		yours:   `your ihr ihre dein su tu votre ton sua seu ваш 您的 你的`,
-		joins:   `and but or so if though because und aber y pero et mais e ma и но 和 と & /`,
+		joins:   `and but or so if though because und aber maar y pero et mais e ma и но 和 と & /`,
 		ordinary: `wrong incorrect invalid correct right fine good bad weak strong long short simple easy hard secure insecure
 			safe unsafe same different blank empty null none nil true false undefined string str text not never always also
 			too very only case sensitive case-sensitive valid unknown lost forgotten forgot gone stolen broken set reset sent
@@ -64,7 +64,8 @@ func wordSenses() map[sense]string {
 			refund cancel agent human operator stop later confidential taken free setup password passwd pass pwd required unchanged okay maybe dunno idk lol huh nah user
 			falsch richtig korrekt ungültig abgelaufen nicht weg vergessen gesperrt sicher leer nein danke bitte
 			incorrecta incorrecto correcta inválida errónea segura caducada importante gracias faux incorrecte invalide
-			expiré oublié bloqué perdu bon non merci sbagliata errata scaduta corretta grazie errada incorreta correta antiga antigua nova recusada rechazada ancien alt oud goed juist
+			expiré oublié bloqué perdu bon non merci sbagliata errata scaduta corretta grazie errada incorreta correta antiga antigua nova recusada rechazada rejeitada bloqueada larga corta
+			ancien alt oud goed juist nichts etwas dasselbe rien nada algo niets iets
 			expirada não obrigado obrigada fout onjuist verlopen неверный неправильный нет спасибо`,
 		reference: `order orders ticket invoice tracking reference ref booking reservation confirmation case serial sku isbn imei
 			transaction receipt shipment parcel package rma po item part model version build bug issue policy claim
@@ -81,10 +82,10 @@ func wordSenses() map[sense]string {
 			teléfono telefono móvil celular llamar llámame llame téléphone tél portable appeler appelez joindre cellulare
 			zap whats telefone telemóvel telefoon telefoonnummer телефон телефона тел هاتف هاتفي
 			电话 電話 手机 手機 联系 聯絡 致电 拨打 携帯 連絡先 전화 휴대폰 핸드폰 연락처`,
-		gives: `use used using typed type entered put chose picked tried have habe hab eingegeben eingetippt benutze verwende nehme gewählt
-			j'ai tape tapé saisi saisis mets mis utilise j'utilise choisi puse pongo puesto uso usé tengo escribo escribí elegí
-			coloquei coloco digitei digito usei escolhi pus tenho heb vul gebruik ingevuld ingetypt typ messo inserito metto`,
-		person: `i ich je yo eu ik io that which que che dat`,
+		gives: `use used using typed type entered put chose picked eingegeben eingetippt benutze verwende nehme gewählt
+			tape tapé saisi saisis mets mis utilise j'utilise choisi puse pongo puesto uso usé escribí elegí
+			coloquei coloco digitei digito usei escolhi pus vul gebruik ingevuld ingetypt typ messo inserito metto`,
+		person: `i ich je yo eu ik io that which que che dat habe hab heb j'ai`,
 		counts: `number nummer numéro número numero`,
 		serves: `as als comme como`,
 		prices: `cost costs price paid pay charged fee premium worth has kostet coûte cuesta`,
