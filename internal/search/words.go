@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -148,13 +149,12 @@ func (f *wordsFile) open(r io.ReaderAt, size int64, pages int) error {
 		lengths, _ := f.file.Lookup(lengthsKey)
 		f.lengths = make([]int32, 0, pages)
 		// Every search reads every page's length, and json.Unmarshal would take a tenth of its time.
-		length := int32(0)
-		for _, c := range []byte(strings.TrimPrefix(lengths, "[")) {
-			if '0' <= c && c <= '9' {
-				length = 10*length + int32(c-'0')
-			} else {
-				f.lengths, length = append(f.lengths, length), 0
+		for number := range strings.SplitSeq(strings.Trim(lengths, "[]"), ",") {
+			length, err := strconv.Atoi(number)
+			if err != nil {
+				return err
 			}
+			f.lengths = append(f.lengths, int32(length))
 		}
 		if len(f.lengths) != pages {
 			return errDisagrees
