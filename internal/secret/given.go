@@ -15,12 +15,14 @@ func (s *scan) givenValue(about topic, start, end int) bool {
 	from := start - len(lastSentence(s.text[:start]))
 	before := appendPieces(make([]piece, 0, 32), s.text, from, start)
 	slices.Reverse(before)
-	after := appendPieces(make([]piece, 0, 32), s.text, end, end+sentenceEnd(head(s.text[end:], reach)))
 	value, found := piece{}, false
 	if about == aboutCode {
 		value, found = codeBefore(s.text, before)
-	} else if value, found = wordServing(before, after); !found && startsWith(before, serves) {
-		value, found = wordGiven(after)
+	} else {
+		after := appendPieces(make([]piece, 0, 32), s.text, end, end+sentenceEnd(head(s.text[end:], reach)))
+		if value, found = wordServing(before, after); !found && startsWith(before, serves) {
+			value, found = wordGiven(after)
+		}
 	}
 	if found {
 		s.take(value, value.start+len(strings.TrimRight(value.text, "!")), about, "")
