@@ -150,8 +150,8 @@ func isDate(s string) bool {
 func isPlainWord(p piece) bool {
 	word := strings.TrimRight(p.text, "!")
 	m := makeupOf(word)
-	inflected := strings.HasPrefix(word, "ge") && oneOf(at(word, len(word)-1), "dt") // "gesperrt", "geblokkeerd"
-	for _, ending := range [...]string{"ed", "ing", "ly", "able", "ible", "n't", "é"} {
+	inflected := false
+	for _, ending := range [...]string{"ed", "ing", "ly", "able", "ible", "n't"} {
 		inflected = inflected || strings.HasSuffix(word, ending)
 	}
 	return m.letters >= 3 && m.digits == 0 && p.sense() == 0 && !inflected && !p.masked &&

@@ -64,8 +64,8 @@ func wordSenses() map[sense]string {
 			refund cancel agent human operator stop later confidential taken free setup password passwd pass pwd required unchanged okay maybe dunno idk lol huh nah user
 			falsch richtig korrekt ungültig abgelaufen nicht weg vergessen gesperrt sicher leer nein danke bitte
 			incorrecta incorrecto correcta inválida errónea segura caducada importante gracias faux incorrecte invalide
-			expiré oublié bloqué perdu bon non merci sbagliata errata scaduta corretta grazie errada incorreta correta antiga antigua nova recusada rechazada rejeitada bloqueada larga corta
-			ancien alt oud goed juist nichts etwas dasselbe rien nada algo niets iets
+			expiré oublié bloqué perdu bon non merci sbagliata errata scaduta corretta grazie errada incorreta correta antiga antigua recusada rechazada rejeitada bloqueada larga corta
+			refusé rejeté essayé ancien alt oud goed juist geblokkeerd geweigerd nichts etwas dasselbe rien nada algo niets iets
 			expirada não obrigado obrigada fout onjuist verlopen неверный неправильный нет спасибо`,
 		reference: `order orders ticket invoice tracking reference ref booking reservation confirmation case serial sku isbn imei
 			transaction receipt shipment parcel package rma po item part model version build bug issue policy claim
