@@ -51,7 +51,10 @@ func (c *Client) try(ctx context.Context, call call) (Reply, error) {
 	wire := &exchange{whole: call.whole}
 	response, err := c.api.CreateChatCompletion(wire.within(timed), used.body(call.Request))
 	if err != nil {
-		return Reply{}, c.classify(call.Request, used, err)
+		if err = c.classify(call.Request, used, err); stopsRun(err) {
+			c.gate.halt(err) // while the slot is still held, or a waiting call would take it
+		}
+		return Reply{}, err
 	}
 	c.health.answered()
 	reply, err := c.replyOf(response, wire.answer, call.Schema != nil)
@@ -94,6 +97,11 @@ func (c *Client) classify(r Request, used dialect, err error) error {
 		return passingFault{refusal}
 	}
 	return &Failure{Reason: Refused, Detail: c.describe(refusal)}
+}
+
+// stopsRun is false of an error that concerns one request, or that another try may mend.
+func stopsRun(err error) bool {
+	return !errors.As(err, new(*Failure)) && !errors.As(err, new(passingFault)) && !errors.Is(err, errRephrase)
 }
 
 func withoutURL(err error) error {
