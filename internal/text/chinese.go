@@ -53,10 +53,10 @@ func (l *Lexicon) scanChinese(dst []Word, s string, start int, shape Shape) ([]W
 	counted := start > 0 && isDigit(s[start-1])
 	for next := endOfUnspaced(s, start); next > start; {
 		end := endOfUnspaced(s, next)
-		dst = l.appendWord(dst, l.key(s, start, end), s[start:end], start, shape)
-		if pair := &dst[len(dst)-1]; counted && end > next && pair.Rarity == MaxRarity {
-			pair.Shape |= Foreign // it begins with a measure word
+		if counted && end > next && l.spell(l.key(s, start, end), s[start:end]).rarity == MaxRarity {
+			shape |= Foreign // it begins with a measure word
 		}
+		dst = l.appendWord(dst, l.key(s, start, end), s[start:end], start, shape)
 		start, next, shape, counted = next, end, 0, takesMeasureWord(s[start:next])
 	}
 	return dst, start

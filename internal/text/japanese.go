@@ -77,12 +77,11 @@ func (l *Lexicon) scanJapanese(dst []Word, s string, start int, opening Shape) (
 	if script == Han {
 		end = endOfVerbalNoun(s, start, end)
 	}
-	w := l.word(s, start, end, opening|Whole)
-	w.Shape &^= Foreign | Light // Chinese particles are ordinary kanji
-	if script == Han && isInflected(w, s[end:]) || script == Katakana && w.IsSingle() {
+	dst = l.appendWord(dst, l.key(s, start, end), s[start:end], start, opening|Unspaced|Whole)
+	if w := &dst[len(dst)-1]; script == Han && isInflected(*w, s[end:]) || script == Katakana && w.IsSingle() {
 		w.Shape |= Filler
 	}
-	return append(dst, w), end
+	return dst, end
 }
 
 // endOfVerbalNoun takes in the kana of a noun made from a verb: 食べ物, or 夏休み before a particle.

@@ -25,6 +25,8 @@ type Lexicon struct {
 	parts     []Term             // the searchable parts of every compound term
 	arena     []*strings.Builder // holds the terms' text, so that no input buffer is kept alive
 	scratch   []Word
+	waiting   []waitingWord
+	fetched   uint64 // only keeps the compiler from dropping the loads of complete
 	// These three are keyed like spellings, and hold only the few words that need them.
 	pairs     table[Term]    // character pairs that only search needs
 	nounSizes table[uint8]   // the bytes of a Korean word that come before its particle

@@ -30,6 +30,47 @@ func load8(s string) uint64 {
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
+// appendWord appends a word that has this key. If it has not been seen lately, it waits for complete.
+func (l *Lexicon) appendWord(dst []Word, key uint64, word string, start int, shape Shape) []Word {
+	dst = append(dst, Word{}) // filling it in place is quicker than copying in narrow fields
+	w := &dst[len(dst)-1]
+	w.Start, w.Shape, w.Size = uint32(start), shape, uint8(len(word))
+	if recent := l.recentSlot(key); recent.key == key {
+		w.take(&recent.value)
+	} else {
+		l.waiting = append(l.waiting, waitingWord{key, word, len(dst) - 1})
+	}
+	return dst
+}
+
+func (w *Word) take(known *spelling) {
+	w.Term, w.Shape, w.Rarity = known.term, w.Shape|known.shape, known.rarity
+	if w.Shape.Has(Whole) {
+		w.Shape &^= Foreign | Light // Chinese particles are ordinary kanji
+	}
+}
+
+// waitingWord is one that has yet to be looked up, and its index among the words scanned.
+type waitingWord struct {
+	key  uint64
+	word string
+	at   int
+}
+
+// complete looks up the words that wait. Most lie outside the processor's cache, so it first reads
+// all their slots in a loop without branches, where the loads overlap.
+func (l *Lexicon) complete(words []Word) []Word {
+	for _, w := range l.waiting {
+		l.fetched += l.spellings.home(w.key).key
+	}
+	for _, w := range l.waiting {
+		words[w.at].take(l.spell(w.key, w.word))
+	}
+	clear(l.waiting)
+	l.waiting = l.waiting[:0]
+	return words
+}
+
 // spell returns the entry of a word with this key. It is valid until the next call.
 func (l *Lexicon) spell(key uint64, word string) *spelling {
 	recent := l.recentSlot(key)

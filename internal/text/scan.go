@@ -7,7 +7,7 @@ import "math/bits"
 func (l *Lexicon) Scan(dst []Word, s string) []Word {
 	l.startMeasuring()
 	before := len(dst)
-	dst = l.scan(dst, s, true)
+	dst = l.complete(l.scan(dst, s, true))
 	l.settleLanguage(dst[before:], s, english)
 	return dst
 }
@@ -16,12 +16,15 @@ func (l *Lexicon) Scan(dst []Word, s string) []Word {
 // that of the turn before. For each turn it also appends to ends the length that dst has after it.
 func (l *Lexicon) ScanEach(dst []Word, ends []uint32, texts []string) ([]Word, []uint32) {
 	l.startMeasuring()
-	spoken := english
+	start, first := uint32(len(dst)), len(ends)
 	for _, s := range texts {
-		before := len(dst)
 		dst = l.scan(dst, s, true)
-		spoken = l.settleLanguage(dst[before:], s, spoken)
 		ends = append(ends, uint32(len(dst)))
+	}
+	l.complete(dst)
+	spoken := english
+	for i, end := range ends[first:] {
+		spoken, start = l.settleLanguage(dst[start:end], texts[i], spoken), end
 	}
 	return dst, ends
 }
@@ -34,7 +37,7 @@ func (l *Lexicon) startMeasuring() {
 }
 
 // scan appends the words of s. Search needs no whole words of the scripts without spaces, so for it
-// one Word marks the start of each run of those.
+// one Word marks the start of each run of those. The words are not ready before complete.
 func (l *Lexicon) scan(dst []Word, s string, whole bool) []Word {
 	opening := Opening
 	var kana kanaSearch
@@ -93,21 +96,4 @@ func shortWord(s string, i int) (key uint64, size int) {
 		return 0, 0
 	}
 	return eight & (1<<shift - 1), int(shift / 8)
-}
-
-func (l *Lexicon) appendWord(dst []Word, key uint64, word string, start int, shape Shape) []Word {
-	recent := l.recentSlot(key)
-	if recent.key != key {
-		l.lookUp(recent, key, word)
-	}
-	known := &recent.value
-	dst = append(dst, Word{}) // filling it in place is quicker than copying in narrow fields
-	w := &dst[len(dst)-1]
-	w.Term, w.Start, w.Shape, w.Rarity, w.Size = known.term, uint32(start), shape|known.shape, known.rarity, uint8(len(word))
-	return dst
-}
-
-func (l *Lexicon) word(s string, start, end int, shape Shape) Word {
-	known := l.spell(l.key(s, start, end), s[start:end])
-	return Word{known.term, uint32(start), known.shape | shape, known.rarity, uint8(end - start)}
 }

@@ -22,6 +22,9 @@ func newTable[V any]() table[V] {
 	return table[V]{slots: make([]slot[V], 1<<firstTableBits), shift: 64 - firstTableBits}
 }
 
+// home is the slot at which a probe begins.
+func (t *table[V]) home(key uint64) *slot[V] { return &t.slots[key*golden>>(t.shift&63)] }
+
 // probe returns the slot that holds key, or the empty one where it belongs.
 func (t *table[V]) probe(key uint64) *slot[V] {
 	for i := key * golden >> (t.shift & 63); ; i++ {

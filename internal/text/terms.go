@@ -14,7 +14,7 @@ const chunkSize = 64 << 10
 func (l *Lexicon) AppendTerms(dst []Term, s string) []Term {
 	for s != "" {
 		end := endOfChunk(s)
-		l.scratch = l.scan(l.scratch[:0], s[:end], false)
+		l.scratch = l.complete(l.scan(l.scratch[:0], s[:end], false))
 		dst, s = l.AppendWordTerms(dst, l.scratch, s[:end]), s[end:]
 	}
 	return dst
@@ -90,7 +90,7 @@ func (l *Lexicon) Locate(s string) iter.Seq[Located] {
 		var found []Located
 		for offset := 0; offset < len(s); {
 			chunk := s[offset : offset+endOfChunk(s[offset:])]
-			words, found = l.scan(words[:0], chunk, false), found[:0]
+			words, found = l.complete(l.scan(words[:0], chunk, false)), found[:0]
 			for _, w := range words {
 				found = l.appendLocated(found, w, chunk)
 			}

@@ -23,7 +23,7 @@ func (l *Lexicon) scanThai(dst []Word, s string, start int, opening Shape) ([]Wo
 		run := s[start:endOfScript(s, start, Thai)]
 		end = start + endOfThaiContent(run)
 	}
-	return append(dst, l.word(s, start, end, opening|Whole)), end
+	return l.appendWord(dst, l.key(s, start, end), s[start:end], start, opening|Whole), end
 }
 
 func endOfThaiContent(run string) int {

@@ -36,6 +36,7 @@ type Conversation struct {
 	scratch  []text.Word
 	found    []*posting
 	store    store
+	fetched  uint32 // only keeps the compiler from dropping the loads of readPage
 }
 
 // NewConversation returns an empty Conversation that interns words in lex. common may be nil.
@@ -137,8 +138,8 @@ func (c *Conversation) readPage(p *page) {
 	p.words, p.turnEnds = c.lex.ScanEach(s.words.room(mostWords(c.texts)), s.turnEnds.room(len(c.texts)), c.texts)
 	c.growStats()
 	p.refs = slices.Grow(s.refs.room(len(p.words)), len(p.words))[:len(p.words)]
-	for i := range p.refs {
-		p.refs[i] = noPosting
+	for i, w := range p.words { // also brings their stats into the processor's cache, all at once
+		p.refs[i], c.fetched = noPosting, c.fetched+c.stats[w.Term].seenAt
 	}
 	p.postings, p.sentences = s.postings.room(len(p.words)), s.sentences.room(len(p.words))
 	for turn := range c.texts {
