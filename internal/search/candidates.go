@@ -39,7 +39,8 @@ type partMatches struct {
 	words     words
 	bookmarks bleve.Index
 	found     map[fieldTerm]int
-	// holders is the part's share of archiveSearch.holders, in the order of the terms.
+	// uses and holders are in the order of the terms. holders is the part's share of archiveSearch.holders.
+	uses    []termUses
 	holders [][2]int
 }
 
@@ -108,8 +109,9 @@ func (s *archiveSearch) match(ctx context.Context, p *export.PartReader) (m *par
 	default:
 		err = s.matchBookmarks(m)
 	}
-	for _, w := range s.terms {
-		m.holders = append(m.holders, m.countHolders(w))
+	m.uses = m.words.findAll(s.terms)
+	for i, w := range s.terms {
+		m.holders = append(m.holders, m.countHolders(w, m.uses[i]))
 	}
 	return m, err
 }
@@ -177,7 +179,7 @@ func (s *archiveSearch) count(parts []*partMatches) {
 }
 
 // countHolders counts the part's pages that have a term, and those that have any form of it.
-func (m *partMatches) countHolders(w wanted) [2]int {
+func (m *partMatches) countHolders(w wanted, uses termUses) [2]int {
 	exact, all := 0, 0
 	for t, pages := range m.found {
 		if w.is(t.term) {
@@ -187,8 +189,7 @@ func (m *partMatches) countHolders(w wanted) [2]int {
 			all += pages
 		}
 	}
-	exactRows, allRows := m.words.find(w)
-	return [2]int{max(exact, distinct(exactRows)), max(all, distinct(orElse(allRows, exactRows)))}
+	return [2]int{max(exact, distinct(uses.exact)), max(all, distinct(uses.ofAnyForm()))}
 }
 
 func distinct(sorted []int32) (n int) {
@@ -200,11 +201,11 @@ func distinct(sorted []int32) (n int) {
 	return n
 }
 
-// question looks the query up in some postings, and weighs its terms by the whole archive.
-func (s *archiveSearch) question(index *postings) (q question) {
+// question takes the uses of each term in some pages, and weighs the terms by the whole archive.
+func (s *archiveSearch) question(uses []termUses) (q question) {
 	pages := s.view.Manifest.Totals().Pages
-	for _, w := range s.terms {
-		q.addTerm(index, w.term, func(term string, forms bool, _ []int32) float64 {
+	for i, w := range s.terms {
+		q.addTerm(w.term, uses[i], func(term string, forms bool, _ []int32) float64 {
 			if forms {
 				return idf(pages, min(s.holders[term][1], pages))
 			}
@@ -217,7 +218,7 @@ func (s *archiveSearch) question(index *postings) (q question) {
 func (s *archiveSearch) bestByText(m *partMatches) (best []candidate) {
 	selected := m.words.selected(s.Where)
 	limit, least := s.Limit+spareCandidates, 0.0
-	for row, score := range s.question(&m.words.postings).scoreRows(m.words.lengths, s.meanLength) {
+	for row, score := range s.question(m.uses).scoreRows(m.words.lengths, s.meanLength) {
 		if score == 0 || score < least || !selected(row) {
 			continue
 		}
@@ -238,8 +239,7 @@ func (w *words) selected(where Where) func(row int) bool {
 	met := make([]int, len(w.lengths))
 	for field, values := range where {
 		for _, value := range slices.Compact(slices.Sorted(slices.Values(values))) {
-			rows, _ := w.find(wanted{term: attributeWord(field, value)})
-			for _, row := range rows {
+			for _, row := range w.find(wanted{term: attributeWord(field, value)}).exact {
 				met[row]++
 			}
 		}

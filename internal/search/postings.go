@@ -30,8 +30,25 @@ func (p *postings) add(term string, units []int32) {
 	}
 }
 
-// find gives the uses of a term itself, and of all its forms if it has others. The caller must not change them.
-func (p *postings) find(w wanted) (exact, all []int32) {
+// termUses has the uses of a term itself, and of all its forms if it has others. They must not be changed.
+type termUses struct{ exact, all []int32 }
+
+func (u termUses) ofAnyForm() []int32 {
+	if u.all == nil {
+		return u.exact
+	}
+	return u.all
+}
+
+func (p *postings) findAll(terms []wanted) []termUses {
+	found := make([]termUses, len(terms))
+	for i, w := range terms {
+		found[i] = p.find(w)
+	}
+	return found
+}
+
+func (p *postings) find(w wanted) termUses {
 	var exactLists, allLists [][]int32
 	for _, bounds := range w.ranges() {
 		for i := sort.SearchStrings(p.terms, bounds[0]); i < len(p.terms) && p.terms[i] <= bounds[1]; i++ {
@@ -44,9 +61,9 @@ func (p *postings) find(w wanted) (exact, all []int32) {
 		}
 	}
 	if len(allLists) == len(exactLists) {
-		return merged(exactLists), nil
+		return termUses{exact: merged(exactLists)}
 	}
-	return merged(exactLists), merged(allLists)
+	return termUses{merged(exactLists), merged(allLists)}
 }
 
 // merged joins sorted lists into one.

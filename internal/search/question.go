@@ -53,7 +53,7 @@ func (r *Ranker) understand(query string, weigh weigher) question {
 		if runs := r.runsWith(term); slices.Contains(names, term) {
 			q.clues = append(q.clues, clue{runs: runs, weight: nameWeight * weigh(term, false, runs)})
 		} else {
-			q.addTerm(&r.index, term, weigh)
+			q.addTerm(term, r.index.find(want(term)), weigh)
 		}
 	}
 	q.clues = append(q.clues, r.periods(query)...)
@@ -61,21 +61,13 @@ func (r *Ranker) understand(query string, weigh weigher) question {
 }
 
 // addTerm shares a term's weight between the term itself and all of its forms.
-func (q *question) addTerm(index *postings, term string, weigh weigher) {
-	exact, all := index.find(want(term))
-	own, ofForms := exactShare*weigh(term, false, exact), (1-exactShare)*weigh(term, true, orElse(all, exact))
-	if all == nil {
-		q.clues = append(q.clues, clue{runs: exact, weight: own + ofForms})
+func (q *question) addTerm(term string, uses termUses, weigh weigher) {
+	own, ofForms := exactShare*weigh(term, false, uses.exact), (1-exactShare)*weigh(term, true, uses.ofAnyForm())
+	if uses.all == nil {
+		q.clues = append(q.clues, clue{runs: uses.exact, weight: own + ofForms})
 	} else {
-		q.clues = append(q.clues, clue{runs: exact, weight: own}, clue{runs: all, weight: ofForms})
+		q.clues = append(q.clues, clue{runs: uses.exact, weight: own}, clue{runs: uses.all, weight: ofForms})
 	}
-}
-
-func orElse(runs, other []int32) []int32 {
-	if runs == nil {
-		return other
-	}
-	return runs
 }
 
 // weightAmongPages makes a term count for more the rarer it is: among the pages, and among

@@ -99,8 +99,7 @@ func (r *Ranker) runsWith(term string) []int32 {
 	if loneCharacter(term) {
 		w = want(term)
 	}
-	runs, _ := r.index.find(w)
-	return runs
+	return r.index.find(w).exact
 }
 
 // Rank gives the pages that best answer a query, best first and without snippets. The pages must be

@@ -73,7 +73,7 @@ func across(ctx context.Context, v *export.View, q Query) ([]Hit, error) {
 	}
 	slices.SortFunc(pages, inOrder)
 	r := NewRanker(q.Where.Pages(slices.CompactFunc(pages, func(a, b export.Page) bool { return inOrder(a, b) == 0 })))
-	asked := s.question(&r.index)
+	asked := s.question(r.index.findAll(s.terms))
 	asked.runs = r.runs
 	return r.best(asked, q.Limit, (*scorer).withPassage), nil
 }
