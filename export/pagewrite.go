@@ -12,7 +12,7 @@ import (
 
 // rowGroupBytes is the size at which a row group ends. Recall decodes one, and an update copies
 // those it does not touch, so they are far smaller than is usual.
-const rowGroupBytes = 128 << 10
+const rowGroupBytes = 256 << 10
 
 // parquetRow is the schema of a pages file.
 type parquetRow struct {
