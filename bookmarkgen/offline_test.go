@@ -115,6 +115,15 @@ func TestTheNameAfterAnHonorificGivesWayToTheSubject(t *testing.T) {
 	wantParts(t, got, "boiler", "Pellow")
 }
 
+func TestANicknameThatOnlyCallsSomeoneIsNoKeyword(t *testing.T) {
+	for _, mark := range []string{": ", ", ", " : ", "^^: "} {
+		got := firstBookmark(bookmarkgen.Options{}, "my scanner jams", "zorblat"+mark+"clean the roller", "still jams", "zorblat"+mark+"swap the tray")
+		wantParts(t, got, "scanner", "zorblat")
+	}
+	got := firstBookmark(bookmarkgen.Options{}, "zorblat: cannot open display", "Is zorblat installed?", "I built zorblat myself.")
+	wantParts(t, got, "zorblat", "")
+}
+
 func TestAnAcronymIsNotTakenForAnotherLanguagesShorthand(t *testing.T) {
 	wantParts(t, firstBookmark(bookmarkgen.Options{}, "The DMV lost my licence.", "Which DMV was that?"), "DMV", "")
 }

@@ -32,6 +32,16 @@ func TestBookmarksOfATicket(t *testing.T) {
 	wantParts(t, strings.Join(rendered(bookmarkgen.Options{Strategy: "tfidf"}, job), ""), "boots", "88231|continues|end of")
 }
 
+func TestTheCodeInATitleIsSureOfAPlaceIfItIsExplained(t *testing.T) {
+	for title, named := range map[string]bool{"Question about order 73920184": true, "Question about 73920184": false} {
+		job := paged([]string{"The kettle leaks and the toaster smokes.", "The kettle leaks? The toaster smokes?", "Yes, kettle and toaster, and the blender broke."})
+		job.Pages[0].Title = title
+		if got := rendered(bookmarkgen.Options{Tokens: 16}, job)[0]; strings.Contains(got, "73920184") != named {
+			t.Errorf("%q gives %s", title, got)
+		}
+	}
+}
+
 func TestAModelsKeywordsSayWhatTheyContinueAndForgeNoPosition(t *testing.T) {
 	got := newLabeller(bookmarkgen.Options{}).Enforce(interleaved(), [][]string{{"Continues P2", "boots"}, {"end of p1", "kettle"}, {"courier"}})
 	want := [][]string{{"boots"}, {"kettle"}, {"courier", "continues p1"}, {"end of p4"}}

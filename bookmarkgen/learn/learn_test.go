@@ -3,6 +3,7 @@ package learn
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -88,6 +89,20 @@ func TestAWordThatQuestionsUseGainsWeight(t *testing.T) {
 	with, without := FromScratch(asked).Words["scanne"], FromScratch(desk(30)).Words["scanne"]
 	if with[0] <= without[0] {
 		t.Errorf("%v with questions, %v without", with, without)
+	}
+}
+
+// With one variable a row and no stiffness, the least loss is at the log odds of each variable's rows.
+func TestTheSolverSettlesAtTheLeastLoss(t *testing.T) {
+	p := problem{stiffness: make([]float32, 9)}
+	for i := range 900 {
+		p.terms = append(p.terms, term{variable: int32(i / 100), factor: 1})
+		p.endRow(row{positive: i%10 <= i/100, importance: 1})
+	}
+	for i, got := range p.solve() {
+		if want := math.Log(float64(i+1) / float64(9-i)); math.Abs(float64(got)-want) > 0.002 {
+			t.Errorf("variable %d is %.4f, want %.4f", i, got, want)
+		}
 	}
 }
 

@@ -27,6 +27,8 @@ type row struct {
 	offset     float32
 	positive   bool
 	importance float32
+	// miss is the gradient of its loss by its sum, when it was last visited.
+	miss float32
 }
 
 // endRow adds a row that has the terms appended since the last.
@@ -38,23 +40,26 @@ func (p *problem) endRow(r row) {
 	p.rows = append(p.rows, r)
 }
 
-// variable is the state of one unknown under AdaGrad.
+// variable is the state of one unknown.
 type variable struct {
-	value float32
-	// pull is its stiffness, spread over the terms that hold it.
-	pull float32
+	value, stiffness float32
+	// share is one over the number of terms that hold it.
+	share float32
+	// slope sums the misses of its rows, each times its factor there.
+	slope float32
 	// squares sums the squares of its gradients so far.
 	squares float32
 }
 
-// solve runs AdaGrad over the rows in a seeded order, with steps that shrink from pass to pass.
+// solve finds the least loss by SAGA, with AdaGrad's step for each variable. A row moves its variables
+// only by how its miss has changed, so they settle, and the order of the rows hardly matters.
 func (p *problem) solve() []float32 {
-	const passes, firstStep = 6, 0.3
+	const passes = 24
 	variables, dice := p.variables(), rand.New(rand.NewPCG(1, 1))
-	for pass := range passes {
+	for range passes {
 		dice.Shuffle(len(p.rows), func(a, b int) { p.rows[a], p.rows[b] = p.rows[b], p.rows[a] })
-		for _, r := range p.rows {
-			p.descend(r, variables, firstStep*float32(passes-pass)/passes)
+		for i := range p.rows {
+			p.descend(&p.rows[i], variables)
 		}
 	}
 	solution := make([]float32, len(variables))
@@ -71,12 +76,13 @@ func (p *problem) variables() []variable {
 	}
 	variables := make([]variable, len(uses))
 	for i := range variables {
-		variables[i] = variable{pull: p.stiffness[i] / float32(uses[i]), squares: 0.1}
+		variables[i] = variable{stiffness: p.stiffness[i], share: 1 / float32(uses[i]), squares: 0.1}
 	}
 	return variables
 }
 
-func (p *problem) descend(r row, variables []variable, step float32) {
+func (p *problem) descend(r *row, variables []variable) {
+	const step = 0.5
 	terms, sum := p.terms[r.start:r.end], r.offset
 	for _, t := range terms {
 		sum += t.factor * variables[t.variable].value
@@ -85,11 +91,12 @@ func (p *problem) descend(r row, variables []variable, step float32) {
 	if r.positive {
 		miss--
 	}
-	miss *= r.importance
+	change := miss*r.importance - r.miss
+	r.miss = miss * r.importance
 	for _, t := range terms {
-		if v := &variables[t.variable]; v.pull >= 0 {
-			gradient := miss*t.factor + v.pull*v.value
-			v.squares += gradient * gradient
+		if v := &variables[t.variable]; v.stiffness != fixed {
+			gradient := change*t.factor + (v.slope+v.stiffness*v.value)*v.share
+			v.slope, v.squares = v.slope+change*t.factor, v.squares+gradient*gradient
 			v.value -= step * gradient / float32(math.Sqrt(float64(v.squares)))
 		}
 	}

@@ -71,6 +71,8 @@ type posting struct {
 	uses           uint16
 	turns          uint16 // that hold the term
 	cues           cue
+	// addresses counts the uses that call someone by name.
+	addresses uint8
 	// score is set by distinct, and is spent once the page's bookmark names the term.
 	score int16
 	// worth adds to it what sets the page apart.

@@ -5,8 +5,9 @@ import (
 	"dogear/internal/text"
 )
 
-// Two things are often said once and never taken up: a fact ("I'm allergic to cashews"), and what the
-// user came for. On a busy page their words would lose to any topic, so they are made sure of a place.
+// Some things are often said once and never taken up: a fact ("I'm allergic to cashews"), what the user
+// came for, and the order number in a title. On a busy page their words would lose to any topic, so
+// they are made sure of a place.
 
 // statedness counts the signs that a sentence states a fact to remember. It is 0 for a question,
 // an exclamation, a canned sentence, and one too short or too long.
@@ -61,6 +62,20 @@ func (c *Chooser) raiseRequest(p *page, worth int16) {
 		}
 	}
 	c.raise(p, terms, worth)
+}
+
+// raiseReference lifts the codes in a ticket's title, by which people will ask for it.
+func (p *page) raiseReference(worth int16) {
+	if !p.isTitle(len(p.turnEnds) - 1) {
+		return
+	}
+	start, end := p.turnBounds(len(p.Turns))
+	for word := start; word < end; word++ {
+		w, ref := p.words[word], p.refs[word]
+		if ref != noPosting && p.postings[ref].score != spent && w.Shape.Has(text.Digit) && kindOfCode(p.Title[w.Start:w.End()]) != harmless {
+			p.postings[ref].worth = worth
+		}
+	}
 }
 
 // mayRise is true of the main use of a term that scores above least and is nobody's name.

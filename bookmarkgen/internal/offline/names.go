@@ -5,8 +5,7 @@ import "dogear/internal/text"
 // isAddress reports whether the last of the words of a sentence so far is used as one uses a name.
 func isAddress(source string, words []text.Word, isLast bool) bool {
 	w := words[len(words)-1]
-	before, after := byteAt(source, int(w.Start)-1), byteAt(source, w.End())
-	closed := after == ':' || after == ','
+	before, closed := byteAt(source, int(w.Start)-1), closesAddress(source[w.End():])
 	switch {
 	case before == '@', before == '^', isHonorific(source[w.Start:w.End()]):
 		return true
@@ -21,6 +20,18 @@ func isAddress(source string, words []text.Word, isLast bool) bool {
 		return w.Shape.Has(text.Capital) && !previous.Shape.Has(text.Capital) || len(words) == 2
 	}
 	return len(words) <= 3 && previous.Shape.Has(text.Filler) && (closed || isLast)
+}
+
+// isName is true of a term that the page mostly uses to call someone, and more than once.
+func (use *posting) isName() bool { return use.addresses > 1 && 2*uint16(use.addresses) > use.uses }
+
+// closesAddress reports whether the text after a word parts it from the rest, as in "ann, ", "ann : " and "ann^^: ".
+func closesAddress(rest string) bool {
+	i := 0
+	for i < len(rest) && (rest[i] == ' ' || rest[i] == '^' || rest[i] == '_') {
+		i++
+	}
+	return byteAt(rest, i) == ':' || byteAt(rest, i) == ','
 }
 
 func isHonorific(word string) bool {

@@ -40,7 +40,7 @@ func (c *Conversation) scoreTerms(p *page) (highest int32) {
 	for i := range p.postings {
 		use := &p.postings[i]
 		use.score = spent
-		if w := p.words[use.word]; !c.isBarred(w) && (use.cues&cueOwn != 0 || !w.Shape.Has(text.Digit)) {
+		if w := p.words[use.word]; !c.isBarred(w) && !use.isName() && (use.cues&cueOwn != 0 || !w.Shape.Has(text.Digit)) {
 			use.score = bounded(c.scoreTerm(p, use))
 		}
 		highest = max(highest, int32(use.score))
@@ -58,6 +58,7 @@ func (c *Chooser) setWorths(p *page) (most int16) {
 			most = max(most, use.worth)
 		}
 	}
+	p.raiseReference(most)
 	c.raiseFact(p, most)
 	if len(p.postings) >= busyPage && (p.opens || p.SourceID == "") {
 		c.raiseRequest(p, most)

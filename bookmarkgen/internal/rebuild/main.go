@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -55,22 +56,36 @@ func readWritten(path string) (learn.Corpus, error) {
 	return corpus, err
 }
 
-// readLabelled reads the corpus NAME.jsonl, and gives its pages the keywords in NAME.labels.json.
+// byPage has keywords or questions, by conversation and page.
+type byPage map[string]map[int][]string
+
+func readByPage(name string) (lists byPage, err error) {
+	data, err := os.ReadFile(filepath.Join(lessons, name))
+	if err == nil {
+		err = json.Unmarshal(data, &lists)
+	}
+	return lists, err
+}
+
+// readLabelled reads the corpus NAME.jsonl, and gives its pages the keywords in NAME.labels.json and
+// any questions in NAME.questions.json.
 func readLabelled(path string) (corpus learn.Corpus, err error) {
 	name, _, _ := strings.Cut(filepath.Base(path), ".")
-	var labels map[string]map[int][]string // by conversation and page
-	data, err := os.ReadFile(filepath.Join(lessons, name+".labels.json"))
-	if err == nil {
-		err = json.Unmarshal(data, &labels)
-	}
+	labels, err := readByPage(name + ".labels.json")
 	if err != nil {
+		return nil, err
+	}
+	questions, err := readByPage(name + ".questions.json")
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return nil, err
 	}
 	if corpus, err = readPages(path); err != nil {
 		return nil, err
 	}
 	for i, job := range corpus {
-		for _, page := range job.Pages {
+		corpus[i].Questions = map[int][]string{}
+		for at, page := range job.Pages {
+			corpus[i].Questions[at] = questions[job.ID][page.Number]
 			keywords, labelled := labels[job.ID][page.Number]
 			if labelled && len(keywords) == 0 {
 				keywords = []string{bookmarkgen.TurnRange(page)}
