@@ -88,6 +88,26 @@ func TestDistinctNamesWhatIsParticular(t *testing.T) {
 	}
 }
 
+func TestWhatMayBePrivateIsNoKeywordThoughItIsNotMasked(t *testing.T) {
+	for _, c := range []struct{ texts, has, lacks string }{
+		{"My kettle leaks.|Security question: where were you born?|that'd be Thornwick", "kettle", "Thornwick"},
+		{"My kettle leaks.|What is your address?|Rosemary Cottage near Thornwick", "kettle", "Rosemary|Thornwick"},
+		{"My kettle leaks.|What is your date of birth?|why? the kettle is broken", "kettle", ""},
+		{"My kettle leaks.|What is your order number and postcode?|order 5550918273", "5550918273", ""},
+		{"the password is quincejelly all lowercase", "password", "quincejelly"},
+		{"mine says 3058 2014 1967 on the kettle", "kettle", "3058|2014|1967"},
+		{"Marzipan_2014 opens the kettle app", "kettle", "Marzipan"},
+		{"write to thornwick at example dot org", "", "thornwick"},
+		{"Name of your first pet?|Thornwick. Now please sort out the kettle, which has leaked since Monday", "kettle", "Thornwick"},
+		{"It wants my maiden name, so I put Thornwick, and it crashes", "", "Thornwick"},
+		{"Did the temporary password arrive?|yes, Tmp-5517-qua, but I get error E-4021", "E-4021", "5517"},
+		{"the kettle app rejects Marzipan!72 today", "kettle", "Marzipan|72"},
+		{"Karte gesperrt, obwohl ich 5517 eingetippt habe", "gesperrt", "5517"},
+	} {
+		wantParts(t, firstBookmark(bookmarkgen.Options{}, strings.Split(c.texts, "|")...), c.has, c.lacks)
+	}
+}
+
 func TestAFactSaidOnceOutweighsLesserTopics(t *testing.T) {
 	var texts []string
 	for topic := range strings.FieldsSeq("kayak paddle harbour tide compass anchor rudder mast cabin lantern") {
@@ -108,6 +128,8 @@ func TestALaterPageThatSaysMuchIsNamedThoughNoWordScoresWell(t *testing.T) {
 	marks := rendered(bookmarkgen.Options{Weights: doubting}, paged([]string{"My kayak leaks."}, texts, texts[:2]))
 	wantParts(t, marks[1], "quo", "")
 	wantParts(t, marks[2], "[p3: ", "quo")
+	marks = rendered(bookmarkgen.Options{Weights: doubting}, paged([]string{"My kayak leaks."}, []string{"Glue canvas over the hull and the bow, then varnish the keel, the mast and the rudder."}))
+	wantParts(t, marks[1], "[p2: ", "end of")
 }
 
 func TestTheNameAfterAnHonorificGivesWayToTheSubject(t *testing.T) {

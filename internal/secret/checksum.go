@@ -122,7 +122,7 @@ func (s *scan) lettered(i int) int {
 	if rest := s.text[i+2:]; at(rest, 0) == ':' || !hasDigit(head(rest, len(" NWBK 6016"))) { // "at 11:30", "at 11 in the morning"
 		return 0
 	}
-	if n := ibanLength(s.text[start:], strings.Contains(tail(s.text[:start], 24), "IBAN")); n > 0 {
+	if n := ibanLength(s.text[start:]); n > 0 && (passesMod97(s.text[start:start+n]) || s.isMistypedIBAN(start, start+n)) {
 		s.add(start, start+n, labelIBAN)
 		return start + n
 	}
@@ -140,38 +140,43 @@ const ibanLengths = "AD24 AE23 AL28 AT20 AZ28 BA20 BE16 BG22 BH22 BI27 BR29 BY28
 	"KZ20 LB28 LC32 LI21 LT20 LU20 LV21 LY25 MC27 MD24 ME22 MK19 MN20 MR27 MT31 MU30 NI28 NL18 NO15 OM23 PK24 PL28 PS29 " +
 	"PT25 QA29 RO24 RS22 RU33 SA24 SC31 SD18 SE24 SI19 SK24 SM27 SO23 ST25 SV28 TL23 TN24 TR26 UA29 VA22 VG24 XK20 YE30"
 
-// ibanLength is the length in bytes of the IBAN that s begins with, in any grouping, or 0.
-// One that is named as an IBAN may have a typing error.
-func ibanLength(s string, named bool) int {
+// ibanLength is the length in bytes of the IBAN that s begins with, in any grouping, or 0. It may have a typing error.
+func ibanLength(s string) int {
 	country := [2]byte{s[0] &^ 0x20, s[1] &^ 0x20}
 	entry := strings.Index(ibanLengths, string(country[:]))
 	if entry < 0 {
 		return 0
 	}
-	want := int(ibanLengths[entry+2]-'0')*10 + int(ibanLengths[entry+3]-'0')
-	chars, end := make([]byte, 0, 34), 0
-	for len(chars) < want {
+	want, end := int(ibanLengths[entry+2]-'0')*10+int(ibanLengths[entry+3]-'0'), 0
+	for range want {
 		if joint, next := jointAt(s, end); joint == ' ' || joint == '-' {
 			end = next
 		}
 		if !isAlnum(at(s, end)) {
 			return 0
 		}
-		chars, end = append(chars, s[end]), end+1
+		end++
 	}
-	if isAlnum(at(s, end)) || !named && mod97(mod97(0, chars[4:]), chars[:4]) != 1 || makeupOf(s[:end]).digits < want/2 {
+	if isAlnum(at(s, end)) || makeupOf(s[:end]).digits < want/2 {
 		return 0
 	}
 	return end
 }
 
-func mod97(rest int, chars []byte) int {
-	for _, c := range chars {
+// isMistypedIBAN tells one from a tracking number, and from "at 0151 2345678 after 5pm".
+func (s *scan) isMistypedIBAN(start, end int) bool {
+	text := s.text[start:end]
+	return (text == strings.ToUpper(text) || !strings.Contains(text, " ")) && s.named(start) != reference
+}
+
+func passesMod97(iban string) bool {
+	chars, rest := slices.DeleteFunc([]byte(iban), func(c byte) bool { return !isAlnum(c) }), 0
+	for _, c := range slices.Concat(chars[4:], chars[:4]) {
 		if isDigit(c) {
 			rest = (rest*10 + int(c-'0')) % 97
 		} else {
 			rest = (rest*100 + int(c|0x20-'a') + 10) % 97
 		}
 	}
-	return rest
+	return rest == 1
 }

@@ -20,6 +20,9 @@ func (s *scan) announced(about topic, start, end int) {
 	case s.valueAfter(about, start, end), s.valueBefore(about, start), s.valueNear(about, start, end), s.givenValue(about, start, end):
 	case len(s.text)-end < farthestRequest:
 		s.noteRequest(about, start, end)
+		if about == aboutPhrase {
+			s.suspect(end, end+sentenceEnd(head(s.text[end:], reach/2)))
+		}
 	}
 }
 
@@ -81,7 +84,12 @@ func (s *scan) valueAfter(about topic, start, end int) (found bool) {
 			if p.stops || stops != "" {
 				break
 			}
-		} else if i = p.next; !g.pass(s.text, p) {
+			continue
+		}
+		if g.open && g.linked && !g.strayed && about.isWorded() && p.sense() == 0 && !p.prose {
+			s.suspect(p.start, p.end)
+		}
+		if i = p.next; !g.pass(s.text, p) {
 			break
 		}
 	}
@@ -96,7 +104,7 @@ func (g *gap) valueEnd(s string, p piece, about topic, stops string) int {
 		return p.end
 	}
 	end := valueEnd(s, p, about)
-	if end == 0 && !g.strayed && (g.linked && !g.found || p.quoted && !g.owner && !strings.Contains(p.text, " ")) && (about == aboutPassword || about == aboutPhrase) {
+	if end == 0 && !g.strayed && (g.linked && !g.found || p.quoted && !g.owner && !strings.Contains(p.text, " ")) && about.isWorded() {
 		return wordsEnd(s, p, about, stops)
 	}
 	return end
@@ -155,6 +163,9 @@ func (s *scan) valueBefore(about topic, start int) bool {
 		p := pieceAt(s.text, offset+from, "")
 		_, _, named := lastWord(rest[:from])
 		end := valueEnd(s.text, p, about)
+		if end == 0 && about == aboutPhrase && meaning&serves != 0 {
+			s.suspect(max(p.end-reach/3, 0), p.end)
+		}
 		if end == 0 || end != offset+len(rest) && !p.quoted || seen&fills == 0 && meaning&serves == 0 || named&(reference|diverts) != 0 {
 			return false
 		}

@@ -27,6 +27,7 @@ const (
 	aboutID
 	vendorPrefix // not a word about a secret, but the start of one
 	spelledAt    // "(at)" in an address
+	spelledDot   // "dot com"
 	armour       // the first line of a private key
 	// The rest are details, which have a form of their own to look for near the cue.
 	aboutExpiry
@@ -55,6 +56,9 @@ var topics = [...]struct{ section, label string }{
 func (t topic) label() string { return topics[t].label }
 
 func (t topic) isCode() bool { return t.label() == labelCode }
+
+// isWorded is true of a secret that may be made of ordinary words.
+func (t topic) isWorded() bool { return t == aboutPassword || t == aboutPhrase }
 
 //go:embed cues.txt
 var cueFile string
@@ -103,6 +107,7 @@ var theCues = sync.OnceValue(func() *cueTable {
 	}
 	table.insert(cue{"[at]", spelledAt})
 	table.insert(cue{"(at)", spelledAt})
+	table.insert(cue{"dot ", spelledDot})
 	table.insert(cue{"-----BEGIN", armour})
 	for prefix := range strings.FieldsSeq(vendorPrefixes) {
 		table.insert(cue{prefix, vendorPrefix})
@@ -110,13 +115,19 @@ var theCues = sync.OnceValue(func() *cueTable {
 	return table
 })
 
-// spellings lists the ways to join a cue's words, and the capitals that opening does not fold.
+// withoutAccents spells a word as people do who type in a hurry.
+var withoutAccents = strings.NewReplacer("á", "a", "ã", "a", "ç", "c", "é", "e", "è", "e", "ê", "e", "í", "i", "ó", "o", "ú", "u", "ñ", "n", "ü", "ue")
+
+// spellings lists the ways to join a cue's words and to leave out its accents, and the capitals that opening does not fold.
 func spellings(word string) []string {
 	if len(word) == 3 && isUpper(word[0]) { // three letters alone would match inside many words, and slow the search
-		return []string{word + " ", word + ":", word + "-"}
+		return []string{word + " ", word + ":", word + "-", word + "?", word + ",", word + "."}
 	}
 	word = strings.ReplaceAll(word, "␣", " ")
 	all := []string{word}
+	if bare := withoutAccents.Replace(word); bare != word {
+		all = append(all, spellings(bare)...)
+	}
 	if strings.Contains(strings.TrimSpace(word), " ") {
 		for _, joint := range []string{"", "-", "_"} {
 			all = append(all, strings.ReplaceAll(word, " ", joint))
@@ -190,6 +201,11 @@ func (s *scan) follow(c cue, start, end int) bool {
 			s.email(start, end)
 		}
 		return false
+	case c.topic == spelledDot:
+		if word == c.text && at(s.text, start-1) == ' ' && strings.Contains(tail(s.text[:start], reach/4), " at ") {
+			s.suspect(max(start-reach/3, 0), end)
+		}
+		return false
 	case c.topic == armour:
 		return word == c.text && s.privateKey(start)
 	case !strings.EqualFold(word, c.text) || isUpper(c.text[0]) && word != c.text:
@@ -202,7 +218,7 @@ func (s *scan) follow(c cue, start, end int) bool {
 		about = s.sortOfCode(start, end)
 	}
 	if about != 0 {
-		s.announced(about, start, start+len(strings.TrimRight(c.text, " :=")))
+		s.announced(about, start, start+len(strings.TrimRight(c.text, " :=?,.")))
 	}
 	return about != 0
 }
@@ -226,13 +242,13 @@ func (s *scan) sortOfCode(start, end int) topic {
 }
 
 // standsAlone tells "pin" from "shopping". A long cue may end a compound, as in "PGPASSWORD" and
-// "Routerpasswort", and any cue may be a part of a name in camel case.
+// "Routerpasswort", and any cue may open "paspoortnummer" or be a part of a name in camel case.
 func standsAlone(s string, start, end int) bool {
 	const longCue = 8
 	first, _ := utf8.DecodeRuneInString(s[start:])
 	last, _ := utf8.DecodeLastRuneInString(s[:end])
 	after, _ := utf8.DecodeRuneInString(s[end:])
 	opens := unspaced(first) || end-start >= longCue || startsWord(s, start) || isUpper(s[start]) && isLower(s[start-1])
-	closes := !spacedLetter(last) || !spacedLetter(after) || unicode.IsLower(last) && unicode.IsUpper(after)
+	closes := !spacedLetter(last) || !spacedLetter(after) || unicode.IsLower(last) && unicode.IsUpper(after) || strings.HasPrefix(s[end:], "nummer")
 	return opens && closes
 }

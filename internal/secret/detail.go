@@ -26,11 +26,12 @@ func (s *scan) detail(about topic, start, end int) {
 	sentence := s.text[start-len(lastSentence(s.text[:start])) : end+sentenceEnd(after)]
 	if slices.ContainsFunc(requestSigns, func(sign string) bool { return strings.Contains(sentence, sign) }) {
 		s.asks.details |= 1 << about
+		s.noteQuestion(start, end, false)
 	}
 }
 
 // requestSigns are in a sentence that asks for something. "lease" and "itte" fit either case.
-var requestSigns = []string{"?", "？", "your ", "lease", "Ihr", "itte", "votre ", "favor", "请", "ください", "주세요"}
+var requestSigns = []string{"?", "？", "your ", "lease", "Ihr", "itte", "votre ", "favor", "请", "ください", "お願い", "주세요"}
 
 // detailAnswers finds the details that the turn before asked for.
 func (s *scan) detailAnswers() {
@@ -54,7 +55,8 @@ var (
 		`\d{1,2}[-./ ]\d{1,2}[-./ ](?:19|20)?\d\d`,
 		`(?:19|20)\d\d[-./]\d\d?[-./]\d\d?|(?:19|20)?\d\d(?:0\d|1[0-2])[0-3]\d`,
 		`\d\d?(?:st|nd|rd|th|er|[.º°])?[ -](?:of |de )?\pL{3,}\.?,?[ -](?:de )?(?:19|20)\d\d`,
-		`\d\d?[ -]?` + month + `[ -]?(?:19|20|')?\d\d`,
+		`\d\d?(?:st|nd|rd|th)?[ -]?(?:of )?` + month + `[ -]?(?:19|20|')?\d\d`,
+		`[0-3]\d[0-3]\d(?:19|20)?\d\d`,
 		month + `\.? \d\d?(?:st|nd|rd|th)?,? (?:19|20|')\d\d`,
 		`(?:昭和|平成|令和)?\pN{1,4} ?[年년] ?\pN\pN? ?[月월] ?\pN\pN?[日일号]?`,
 	}, "|") + `)(?:$|\D)`)

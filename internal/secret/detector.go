@@ -58,6 +58,10 @@ func kindOf(label string) Kinds {
 type Detector struct {
 	Kinds Kinds
 
+	// Suspects are the stretches of the last turn that may give a private value, on too little evidence
+	// to mask them: a short reply to "Where were you born?", or the word after "my password is".
+	Suspects []Span
+
 	history history
 	known   memory
 	// masked is the history of one who has read only what Mask returned.
@@ -92,6 +96,11 @@ func (d *Detector) Find(dst []Span, turn string) []Span {
 	if d.known.hasUnmarked || hasMark && d.known.values != nil {
 		s.repeats()
 	}
+	s.suspectAnswer()
+	if hasMark {
+		s.suspectCodes()
+	}
+	d.Suspects = append(d.Suspects[:0], s.suspects...)
 	d.history.push(turn, s.asks)
 	if len(s.spans) == len(dst) {
 		return dst
@@ -155,6 +164,8 @@ type scan struct {
 	spans []Span
 	last  Span // the latest finding, reported or not
 	asks  request
+
+	suspects []Span
 }
 
 func (s *scan) add(start, end int, label string) {

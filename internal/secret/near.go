@@ -25,7 +25,23 @@ func (s *scan) valueNear(about topic, start, end int) bool {
 			break
 		}
 	}
-	return about == aboutPassword && s.symbolPasswordBefore(start)
+	return s.openingValue(about, start) || about == aboutPassword && s.symbolPasswordBefore(start)
+}
+
+// openingValue takes a value that opens the cue's sentence, as in "58 204 917 363 ist meine Steuer-ID".
+func (s *scan) openingValue(about topic, start int) bool {
+	from := start - len(lastSentence(s.text[:start]))
+	p := pieceAt(s.text, from, "")
+	end := telltaleEnd(s.text, p, about)
+	if end == 0 || end > start || start-end > reach/4 || !startsWord(s.text, p.start) {
+		return false
+	}
+	verb, between := pieceAt(s.text[:start], end, ""), sensesIn(s.text[end:start])
+	if verb.isSign() || !verb.prose && verb.sense()&links == 0 || between&(links|leads) == 0 || between&(reference|diverts|phoneWord|prices|joins|yours) != 0 {
+		return false
+	}
+	s.take(p, end, about, "")
+	return true
 }
 
 // alternative takes the second value of "either 9503 or 3941".

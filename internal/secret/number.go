@@ -155,6 +155,7 @@ func (s *scan) afterName(i int) bool {
 
 // number judges the run of digits at start, and returns where to go on.
 func (s *scan) number(start int) int {
+	s.suspectDigits(start)
 	if end := runEnd(s.text, start, ""); end-start < 4 && at(s.text, end) == ' ' && isLetter(at(s.text, end+1)) { // "12 people"
 		return end
 	}
@@ -186,6 +187,9 @@ func (s *scan) number(start int) int {
 		if p := n.prefix(groups, layout[:0]); (whole || oneOf(n.joints[groups], " /(")) && s.judge(start, p, named, whole) {
 			return s.last.End
 		}
+	}
+	if n.groups > 2 && n.joints[1] == ' ' && n.joints[2] == ' ' { // no group would show by itself that it is part of a long number
+		s.suspect(start, end)
 	}
 	for g := 1; g < n.groups; g++ {
 		if oneOf(n.joints[g], " (") && (n.size(g-1) != n.size(g) || n.joints[g-1] > ' ') {

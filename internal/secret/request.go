@@ -4,9 +4,11 @@ import "strings"
 
 // request is a turn's mention of a secret that it did not give.
 type request struct {
-	about   topic
-	direct  bool // it asked for the secret, and did not just speak of it
-	details details
+	about  topic
+	direct bool // it asked for the secret, and did not just speak of it
+	// question is set if the mention stands in a question, and personal if that is about the reader's own value.
+	question, personal bool
+	details            details
 }
 
 // noteRequest records the cue text[start:end], unless the turn goes on to ask for something else.
@@ -22,6 +24,18 @@ func (s *scan) noteRequest(about topic, start, end int) {
 	direct := asksFor(lastSentence(s.text[:start]), sentence, question) || about.isCode() && question && later&requests != 0
 	direct = direct || about == aboutPhrase && question && strings.HasPrefix(after, ":") // "Security question: ...?"
 	s.asks.about, s.asks.direct = about, direct || s.asks.about == about && s.asks.direct
+	if direct || about != aboutPassword && about != aboutSomeKey {
+		s.noteQuestion(start, end, direct || about == aboutPhrase && question)
+	}
+}
+
+// noteQuestion records that the cue text[start:end] stands in a question, unless that also asks for a reference or a user name.
+func (s *scan) noteQuestion(start, end int, personal bool) {
+	before, after := sensesIn(lastSentence(s.text[:start])), head(s.text[end:], reach)
+	after = after[:sentenceEnd(after)]
+	if (personal || strings.ContainsAny(after, "?？")) && (before|sensesIn(after))&(reference|diverts) == 0 {
+		s.asks.question, s.asks.personal = true, s.asks.personal || personal || before&yours != 0
+	}
 }
 
 // asksAgain reports whether a new request begins in s: "to reset the password, what is your name?".
@@ -57,8 +71,29 @@ func (s *scan) answers() {
 	} else if asked.about != 0 {
 		s.bareAnswer(asked.about, false)
 	}
+	if asked := s.asked[0]; asked.question && asked.about != 0 {
+		s.shortAnswer(asked.about)
+	}
 	if s.asked[1].direct && isWait(s.previous[0]) {
 		s.bareAnswer(s.asked[1].about, false)
+	}
+}
+
+// isShortAnswer is true of a reply with room for little but a value, that names nothing else.
+func isShortAnswer(s string) bool {
+	return len(s) <= reach/2 && sensesIn(s)&(reference|diverts|phoneWord|prices) == 0
+}
+
+// shortAnswer takes a value that speaks for itself, whatever few words stand around it: "erm 9035 i think".
+func (s *scan) shortAnswer(about topic) {
+	if !isShortAnswer(s.text) {
+		return
+	}
+	for _, p := range appendPieces(make([]piece, 0, 32), s.text, 0, len(s.text)) {
+		if end := telltaleEnd(s.text, p, about); end > 0 {
+			s.take(p, end, about, "")
+			return
+		}
 	}
 }
 
@@ -69,7 +104,7 @@ func isWait(turn string) bool {
 
 // directAnswer takes every value among the turn's first words that is not named as something else.
 func (s *scan) directAnswer(about topic) {
-	s.bareAnswer(about, about == aboutPassword || about == aboutPhrase)
+	s.bareAnswer(about, about.isWorded())
 	named, introduced := false, true
 	for i, n := 0, 0; n < mostPieces && i < len(s.text); n++ {
 		p := pieceAt(s.text, i, "")

@@ -156,6 +156,9 @@ func (s *scan) asianAddress(i int, before, after string) int {
 		return 0
 	}
 	s.add(i-len(street), i+size, labelAddress)
+	if at(after, size) == ' ' { // the name of the building
+		s.suspect(i+size, i+size+reach/6)
+	}
 	return s.last.End
 }
 

@@ -33,7 +33,7 @@ func valueEnd(s string, p piece, about topic) int {
 			return 0
 		}
 	case aboutKey, aboutSomeKey:
-		if !looksLikeKey(p.text) || about == aboutSomeKey && runEnd(p.text, 0, "+/") < 16 && !isProductKey(p.text) {
+		if !looksLikeKey(p.text) || about == aboutSomeKey && !isLongKey(p.text) && !isProductKey(p.text) {
 			return 0
 		}
 	default:
@@ -86,12 +86,21 @@ func looksLikePassword(word string) bool {
 // word with a symbol or several digits.
 func isStrongPassword(word string) bool {
 	m := makeupOf(word)
+	if len(word) < 7 || len(word) > 32 || m.digits == 0 || m.joints > 0 || strings.ContainsAny(word, "=|[") {
+		return false
+	}
 	isMixed := word != strings.ToLower(word) && word != strings.ToUpper(word)
-	return len(word) >= 7 && len(word) <= 32 && m.digits > 0 && m.joints == 0 && !strings.ContainsAny(word, "_=|[") &&
-		(isMixed || m.letters > 2 && (m.symbols > 0 || m.digits > 2 && isLower(word[0]))) && looksLikePassword(word)
+	isName := strings.Contains(word, "_") && (!isMixed || !isDigit(word[len(word)-1])) // of a variable or a module
+	return !isName && (isMixed || m.letters > 2 && (m.symbols > 0 || m.digits > 2 && isLower(word[0]))) && looksLikePassword(word)
 }
 
 func isYear(word string) bool { return fits(word, "9999") && hasAnyPrefix(word, "19", "20") }
+
+// isLongKey is true of sixteen or more characters without a joint, also after a prefix such as "ak_live_".
+func isLongKey(word string) bool {
+	body := word[strings.LastIndexByte(word, '_')+1:]
+	return runEnd(word, 0, "+/") >= 16 || runEnd(body, 0, "+/") >= 16 && hasDigit(body)
+}
 
 // isProductKey is true of three or more groups of five capitals and digits.
 func isProductKey(word string) bool {
@@ -121,6 +130,7 @@ func isLocator(word string) bool {
 
 // isMeasure reports whether word is a date, a time, an amount, a version or a number with a unit.
 func isMeasure(word string) bool {
+	const longestAmount = 16 // characters; a Chinese id may end in X
 	if isDate(head(word, 10)) || fits(word, "9:99", "99:99", "99:99:99") {
 		return true
 	}
@@ -129,7 +139,7 @@ func isMeasure(word string) bool {
 	if unit == "" {
 		return bare != word || strings.Count(word, ".") == 1
 	}
-	return unit != bare && isUnit(unit)
+	return unit != bare && len(bare)-len(unit) < longestAmount && isUnit(unit)
 }
 
 func isUnit(word string) bool {

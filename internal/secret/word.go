@@ -37,7 +37,7 @@ const (
 
 func wordSenses() map[sense]string {
 	return map[sense]string{
-		links: `is was are 's ’s it's its it’s be ist lautet war es era est c'est è é e' är jest это adalah says shows reads là 是 为 為 は 는 은 คือ
+		links: `is was are 's ’s it's its it’s thats be ist lautet war es era est c'est è é e' är jest это adalah says shows reads là 是 为 為 は 는 은 คือ
 			: = := => -> ：`,
 		leads: `to as from use using try tried typed entered with or still now zu auf por - – — 成 が を 改 를 을`,
 		fills: `probably definitely mother's me us my your the a an our his her their this that new old current temporary temp one other just got here here's
@@ -84,7 +84,7 @@ func wordSenses() map[sense]string {
 			电话 電話 手机 手機 联系 聯絡 致电 拨打 携帯 連絡先 전화 휴대폰 핸드폰 연락처`,
 		gives: `use used using typed type entered put chose picked eingegeben eingetippt benutze verwende nehme gewählt
 			tape tapé saisi saisis mets mis utilise j'utilise choisi puse pongo puesto uso usé escribí elegí
-			coloquei coloco digitei digito usei escolhi pus vul gebruik ingevuld ingetypt typ messo inserito metto`,
+			coloquei coloco digitei digito usei escolhi pus vul gebruik ingevuld ingetypt ingetoetst intoetste typ messo inserito metto`,
 		person: `i ich je yo eu ik io that which que che dat habe hab heb j'ai`,
 		counts: `number nummer numéro número numero`,
 		serves: `as als comme como`,

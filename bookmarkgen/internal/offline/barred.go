@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"slices"
 	"strings"
 
 	"dogear/internal/secret"
@@ -46,21 +47,46 @@ func (c *Conversation) setBar(term text.Term, b bar) {
 // noteSecrets bars the words of each secret from the whole conversation, since the same value may
 // stand elsewhere without the context that gave it away.
 func (c *Conversation) noteSecrets(p *page, turn int) {
+	detector := &c.detector
 	if p.isTitle(turn) { // it answers no turn
-		c.spans = (&secret.Detector{Kinds: private}).Find(c.spans[:0], p.Title)
-	} else {
-		c.spans = c.detector.Find(c.spans[:0], p.Turns[turn].Text)
+		detector = &secret.Detector{Kinds: private}
 	}
+	c.spans = detector.Find(c.spans[:0], p.textOf(turn))
 	start, end := p.turnBounds(turn)
-	words := p.words[start:end]
 	for _, span := range c.spans {
-		for ; len(words) > 0 && int(words[0].Start) < span.End; words = words[1:] {
-			w := words[0]
-			if b := c.barred.terms[w.Term]; w.End() > span.Start && w.HasTerm() && b.secretFrom == 0 {
-				b.secretFrom = len(c.pages)
-				c.setBar(w.Term, b)
+		for _, w := range wordsIn(p.words[start:end], span) {
+			c.barSecret(w)
+		}
+	}
+	const recent = 400 // words; what the page has just spoken of is its topic, and no private value
+	for _, span := range detector.Suspects {
+		for _, w := range wordsIn(p.words[start:end], span) {
+			if c.isParticular(w) && !slices.ContainsFunc(p.words[max(start, recent)-recent:start], func(earlier text.Word) bool { return earlier.Term == w.Term }) {
+				c.barSecret(w)
 			}
 		}
+	}
+}
+
+// wordsIn gives the words that a span touches.
+func wordsIn(words []text.Word, span secret.Span) []text.Word {
+	first := wordsBefore(words, span.Start)
+	for first > 0 && words[first-1].End() > span.Start {
+		first--
+	}
+	return words[first:wordsBefore(words, span.End)]
+}
+
+// isParticular is false of the everyday words that stand beside a private value, or in its place: "I forgot it".
+func (c *Conversation) isParticular(w text.Word) bool {
+	return !w.Shape.Has(skipped) && c.kindOf(w)&(trouble|courtesy) == 0 &&
+		(w.Rarity > everydayRarity || w.Shape.Has(text.Digit|text.Temporal|text.Capital|text.Unspaced))
+}
+
+func (c *Conversation) barSecret(w text.Word) {
+	if b := c.barred.terms[w.Term]; w.HasTerm() && b.secretFrom == 0 {
+		b.secretFrom = len(c.pages)
+		c.setBar(w.Term, b)
 	}
 }
 

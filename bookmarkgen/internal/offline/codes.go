@@ -86,7 +86,7 @@ func spellingOf(word string) (s spelling) {
 }
 
 func isDigit(b byte) bool  { return b-'0' < 10 }
-func isLetter(b byte) bool { return b|0x20-'a' < 26 }
+func isLetter(b byte) bool { return b|0x20-'a' < 26 || b == '_' }
 
 // The kinds of word with digits.
 const (
@@ -108,7 +108,7 @@ func kindOfCode(word string) int {
 		return codeLike
 	case s.digits == len(word) && !strings.HasPrefix(word, "19") && !strings.HasPrefix(word, "20"):
 		return nameLike
-	case s.switches > 0 && len(word) > 5 && s.digits > 1 && !isDigit(word[0]):
+	case s.switches > 0 && (len(word) > 5 && s.digits > 1 || len(word) > 10) && !isDigit(word[0]):
 		return nameLike
 	}
 	return harmless

@@ -60,7 +60,7 @@ func (s *termStat) hold() { s.holders = min(s.holders, math.MaxUint8-1) + 1 }
 // queueTerms orders the terms that are worth naming. The first page of a ticket always tries its best,
 // and so does a page that says far more than any farewell.
 func (c *Chooser) queueTerms(p *page) queue {
-	if highest := c.scoreTerms(p); highest == spent || !p.opens && highest < leastOfOwn && p.ownTerms() < moreThanFarewell {
+	if highest := c.scoreTerms(p); highest == spent || !p.opens && highest < leastOfOwn && p.substance() < moreThanFarewell {
 		return nil
 	}
 	least := min(leastWorth, c.setWorths(p)-Unit)
@@ -75,12 +75,19 @@ func (c *Chooser) queueTerms(p *page) queue {
 	return terms
 }
 
-// ownTerms counts the terms that a page uses outside canned replies.
-func (p *page) ownTerms() (own int) {
+// substance counts the terms that a page uses outside canned replies. A whole word that is neither
+// light nor part of a courtesy counts several times.
+func (p *page) substance() (sum int) {
 	for i := range p.postings {
-		own += int(bit(p.postings[i].cues&cueOwn != 0))
+		switch use := &p.postings[i]; {
+		case use.cues&cueOwn == 0 || use.score == spent:
+		case p.sentences[use.sentence].isPolite() || p.words[use.word].Shape.Has(text.Light|text.Unspaced):
+			sum++
+		default:
+			sum += plainWord
+		}
 	}
-	return own
+	return sum
 }
 
 // takeKeyword tries the page's best remaining term, and reports whether the page wants another turn.

@@ -8,8 +8,8 @@ const (
 	// leastWorth is the least that earns a keyword on a page that has much better ones.
 	leastWorth = -150
 	// leastOfOwn is the score that some term must reach for a later page of a ticket to name anything.
-	// A page with moreThanFarewell terms of its own is exempt.
-	leastOfOwn, moreThanFarewell = -25, 40
+	// A page whose substance is moreThanFarewell is exempt, and a plain word adds plainWord to that.
+	leastOfOwn, moreThanFarewell, plainWord = -25, 40, 6
 	// useGain is what a term gains as its uses on the page double, and sharedCost what it loses as
 	// the page's share of them halves.
 	useGain, sharedCost = 100, 60
@@ -22,7 +22,7 @@ const (
 	// names trouble. Then it gains troubleGain: a desk's commonest problem is still this page's problem.
 	commonCost, troubleGain = 60, 50
 	// nameCost is what it loses if someone is addressed by it.
-	nameCost = 150
+	nameCost = 300
 	// heldCost is what a term loses for each other bookmark that names it.
 	heldCost = 70
 	// quantityCost is what a date or an amount loses for each that its bookmark already has.
