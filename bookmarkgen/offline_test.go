@@ -101,7 +101,11 @@ func TestWhatMayBePrivateIsNoKeywordThoughItIsNotMasked(t *testing.T) {
 		{"Name of your first pet?|Thornwick. Now please sort out the kettle, which has leaked since Monday", "kettle", "Thornwick"},
 		{"It wants my maiden name, so I put Thornwick, and it crashes", "", "Thornwick"},
 		{"Did the temporary password arrive?|yes, Tmp-5517-qua, but I get error E-4021", "E-4021", "5517"},
-		{"the kettle app rejects Marzipan!72 today", "kettle", "Marzipan|72"},
+		{"the kettle app rejects Marzipan#72 today", "kettle", "Marzipan|72"},
+		{"Please tell me your PIN.|nine seven nine two", "", "nine|seven"},
+		{"I changed my password to green walrus eats plums and the kettle app crashed", "kettle", "walrus|plums"},
+		{"Put the kettle on 4111 1111 1111 1111, and the three behind are 517", "kettle", "517"},
+		{"The kettle shop has my birthday wrong. It should be March 21, 1984.", "kettle", "March|1984"},
 		{"Karte gesperrt, obwohl ich 5517 eingetippt habe", "gesperrt", "5517"},
 	} {
 		wantParts(t, firstBookmark(bookmarkgen.Options{}, strings.Split(c.texts, "|")...), c.has, c.lacks)

@@ -86,8 +86,8 @@ func (s *scan) valueAfter(about topic, start, end int) (found bool) {
 			}
 			continue
 		}
-		if g.open && g.linked && !g.strayed && about.isWorded() && p.sense() == 0 && !p.prose {
-			s.suspect(p.start, p.end)
+		if g.open && !g.strayed && about.isWorded() && (g.linked || strings.HasSuffix(s.text[:p.start], " to ")) {
+			s.suspectWords(p)
 		}
 		if i = p.next; !g.pass(s.text, p) {
 			break

@@ -22,6 +22,9 @@ func (s *scan) detail(about topic, start, end int) {
 	if about == aboutAddress && !isPostal(s.text[:start]) || s.detailAfter(about, start, end) {
 		return
 	}
+	if about.label() == labelBirth {
+		s.suspectDate(end)
+	}
 	after := head(s.text[end:], reach)
 	sentence := s.text[start-len(lastSentence(s.text[:start])) : end+sentenceEnd(after)]
 	if slices.ContainsFunc(requestSigns, func(sign string) bool { return strings.Contains(sentence, sign) }) {

@@ -76,6 +76,26 @@ func telltaleEnd(s string, p piece, about topic) int {
 
 func hasSymbol(word string) bool { return strings.ContainsAny(word, "!#$%&*@^") }
 
+// lonePassword takes a word, a symbol and the digits at i, as in "Marzipan!72", which need no cue.
+// It returns the end, or 0.
+func (s *scan) lonePassword(i int) int {
+	const shortest = 5 // letters
+	if !oneOf(at(s.text, i-1), "!#$%*@") || !isLower(at(s.text, i-2)) {
+		return 0
+	}
+	before := tail(s.text[:i-1], reach/4)
+	word := before[strings.LastIndexAny(before, " \n\"")+1:]
+	p := pieceAt(s.text, i-1-len(word), "")
+	if len(word) < shortest || !isUpper(word[0]) || makeupOf(word).letters < len(word) || senseOf(word) != 0 || p.end < i+2 || !isStrongPassword(p.text) {
+		return 0
+	}
+	if oneOf(s.text[i-1], "#@") { // "Chapter#12" and "Robert@2pm" are as likely
+		s.suspect(p.start, p.end)
+		return 0
+	}
+	return s.take(p, p.end, aboutPassword, "")
+}
+
 // symbolPasswordBefore handles "I set it to Hunter2024! but the password fails".
 func (s *scan) symbolPasswordBefore(start int) bool {
 	from := max(start-reach/2, 0)

@@ -155,6 +155,9 @@ func (s *scan) afterName(i int) bool {
 
 // number judges the run of digits at start, and returns where to go on.
 func (s *scan) number(start int) int {
+	if end := s.lonePassword(start); end > 0 {
+		return end
+	}
 	s.suspectDigits(start)
 	if end := runEnd(s.text, start, ""); end-start < 4 && at(s.text, end) == ' ' && isLetter(at(s.text, end+1)) { // "12 people"
 		return end
@@ -216,9 +219,13 @@ func (s *scan) judge(start int, p prefix, named sense, whole bool) bool {
 	case named == cardWord && len(p.digits) >= 13 && len(p.digits) <= 19 && (whole || p.sized("4444")):
 		s.addAndRemember(start, p.end, labelCard)
 	default:
+		if len(p.digits) == len("4111111111111111") {
+			s.suspectCardDetails(p.end)
+		}
 		return s.phone(start, p, named == phoneWord, whole)
 	}
 	if s.last.Label == labelCard {
+		s.suspectCardDetails(p.end)
 		s.cardDetails(p.end)
 	}
 	return true

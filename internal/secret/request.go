@@ -33,8 +33,9 @@ func (s *scan) noteRequest(about topic, start, end int) {
 func (s *scan) noteQuestion(start, end int, personal bool) {
 	before, after := sensesIn(lastSentence(s.text[:start])), head(s.text[end:], reach)
 	after = after[:sentenceEnd(after)]
-	if (personal || strings.ContainsAny(after, "?？")) && (before|sensesIn(after))&(reference|diverts) == 0 {
-		s.asks.question, s.asks.personal = true, s.asks.personal || personal || before&yours != 0
+	if all := before | sensesIn(after); (personal || strings.ContainsAny(after, "?？")) && all&reference == 0 {
+		s.asks.question = s.asks.question || all&diverts == 0
+		s.asks.personal = s.asks.personal || personal || before&yours != 0 && all&diverts == 0
 	}
 }
 

@@ -1,7 +1,5 @@
 package secret
 
-import "strings"
-
 // A wrong mask loses text, but a wrong suspicion only costs a keyword. So these rules are much broader than the others.
 
 func (s *scan) suspect(start, end int) {
@@ -17,6 +15,39 @@ func (s *scan) suspectAnswer() {
 		s.suspect(0, len(s.text))
 	} else if first := s.text[:sentenceEnd(head(s.text, reach))]; isShortAnswer(first) {
 		s.suspect(0, len(first))
+	}
+}
+
+// suspectWords takes the run of words without a sense that begins with p, as far as a passphrase may go.
+func (s *scan) suspectWords(p piece) {
+	const mostWords = 5
+	for n := 0; n < mostWords && p.start < p.next && p.sense() == 0; n++ {
+		if s.suspect(p.start, p.end); p.closes {
+			return
+		}
+		p = pieceAt(s.text, p.next, "")
+	}
+}
+
+// suspectCardDetails takes the numbers that follow a card which ends at i, as they may be its expiry date and CVV.
+func (s *scan) suspectCardDetails(i int) {
+	var previous sense
+	for _, p := range appendPieces(make([]piece, 0, 32), s.text, i, min(len(s.text), i+reach/2)) {
+		if fits(p.text, "999", "9999", "99/99", "99/9999") && previous&prices == 0 && !isUnit(pieceAt(s.text, p.end, "").text) {
+			s.suspect(p.start, p.end)
+		}
+		previous = p.sense()
+	}
+}
+
+// suspectDate takes a date that follows a word for a birthday at i, also in the next sentence.
+func (s *scan) suspectDate(i int) {
+	after := head(s.text[i:], reach)
+	if !hasDigit(after) {
+		return
+	}
+	if found := fullDate().FindStringSubmatchIndex(after); found != nil && !recentYear().MatchString(after[found[2]:found[3]]) {
+		s.suspect(i+found[2], i+found[3])
 	}
 }
 
@@ -36,13 +67,10 @@ func (s *scan) suspectCodes() {
 	}
 }
 
-// suspectDigits judges the run of digits at start by its neighbours alone: "Marmalade!72", "I typed 4827".
+// suspectDigits judges the run of digits at start by its neighbours alone: "I typed 4827".
 func (s *scan) suspectDigits(start int) {
 	end := runEnd(s.text, start, "")
-	if oneOf(at(s.text, start-1), "!$%&*@") && isLetter(at(s.text, start-2)) {
-		before := tail(s.text[:start], reach/4)
-		s.suspect(start-len(before)+strings.LastIndexByte(before, ' ')+1, end)
-	} else if fits(s.text[start:end], "9999") && !isYear(s.text[start:end]) && !isQuantity(s.text, start, end) {
+	if fits(s.text[start:end], "9999") && !isYear(s.text[start:end]) && !isQuantity(s.text, start, end) {
 		if _, _, before := lastWord(tail(s.text[:start], reach/4)); (before|pieceAt(s.text, end, "").sense())&gives != 0 {
 			s.suspect(start, end)
 		}

@@ -61,7 +61,8 @@ func (c *Conversation) noteSecrets(p *page, turn int) {
 	const recent = 400 // words; what the page has just spoken of is its topic, and no private value
 	for _, span := range detector.Suspects {
 		for _, w := range wordsIn(p.words[start:end], span) {
-			if c.isParticular(w) && !slices.ContainsFunc(p.words[max(start, recent)-recent:start], func(earlier text.Word) bool { return earlier.Term == w.Term }) {
+			isTopic := slices.ContainsFunc(p.words[max(start, recent)-recent:start], func(earlier text.Word) bool { return earlier.Term == w.Term })
+			if !isTopic && !w.Shape.Has(skipped) && c.kindOf(w)&trouble == 0 {
 				c.barSecret(w)
 			}
 		}
@@ -75,12 +76,6 @@ func wordsIn(words []text.Word, span secret.Span) []text.Word {
 		first--
 	}
 	return words[first:wordsBefore(words, span.End)]
-}
-
-// isParticular is false of the everyday words that stand beside a private value, or in its place: "I forgot it".
-func (c *Conversation) isParticular(w text.Word) bool {
-	return !w.Shape.Has(skipped) && c.kindOf(w)&(trouble|courtesy) == 0 &&
-		(w.Rarity > everydayRarity || w.Shape.Has(text.Digit|text.Temporal|text.Capital|text.Unspaced))
 }
 
 func (c *Conversation) barSecret(w text.Word) {
