@@ -1,7 +1,6 @@
 package quoted
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -173,9 +172,32 @@ func isAttribution(s string) bool {
 		(phrases().wrote.count(s) > 0 || strings.HasSuffix(s, ">:") && strings.Contains(s, "@"))
 }
 
-var yearOrTime = regexp.MustCompile(`\b(19|20)\d\d\b|\d:\d\d|\d[./]\d\d?[./]\d\d`)
+// hasDate looks for a year, a time or a date in figures.
+func hasDate(s string) bool {
+	for i := range len(s) {
+		if isDigit(s[i]) && (isYear(s, i) || hasForm(s[i:], "9:99") || hasForm(s[i:], "9/9/99") || hasForm(s[i:], "9/99/99")) {
+			return true
+		}
+	}
+	return false
+}
 
-func hasDate(s string) bool { return yearOrTime.MatchString(s) }
+func isYear(s string, i int) bool {
+	touches := func(at int) bool { return at >= 0 && at < len(s) && (isDigit(s[at]) || isASCIILetter(s[at])) }
+	return hasForm(s[i:], "9999") && (s[i:i+2] == "19" || s[i:i+2] == "20") && !touches(i-1) && !touches(i+4)
+}
+
+// hasForm reports whether s begins like form, in which a 9 is any digit and a slash may be a dot.
+func hasForm(s, form string) bool {
+	for i := range len(form) {
+		if i == len(s) || s[i] != form[i] && (form[i] != '9' || !isDigit(s[i])) && (form[i] != '/' || s[i] != '.') {
+			return false
+		}
+	}
+	return true
+}
+
+func isDigit(b byte) bool { return b-'0' < 10 }
 
 // markQuotedLines marks the lines that begin with ">", if the turn is mail and not Markdown.
 func markQuotedLines(lines []line) {

@@ -50,7 +50,7 @@ func appendLines(lines []line, turn string) []line {
 
 func newLine(raw string, at int) line {
 	text := strings.TrimLeftFunc(raw, unicode.IsSpace)
-	l := line{start: at + len(raw) - len(text), dashes: strings.TrimRight(raw, "\r\n") == "-- "}
+	l := line{start: at + len(raw) - len(text), dashes: raw == "-- \n" || raw == "-- \r\n" || raw == "-- "}
 	text = strings.TrimSpace(text)
 	l.end = l.start + len(text)
 	for ; strings.HasPrefix(text, ">"); l.depth++ {
@@ -62,7 +62,7 @@ func newLine(raw string, at int) line {
 
 func isDecoration(r rune) bool {
 	if r < utf8.RuneSelf {
-		return r <= ' ' || strings.IndexByte("-_*=#~", byte(r)) >= 0
+		return r <= ' ' || r == '-' || r == '_' || r == '*' || r == '=' || r == '#' || r == '~'
 	}
 	return unicode.IsSpace(r) || strings.ContainsRune("–—─━═＝＊■□◆◇\u200B\uFEFF", r)
 }
@@ -133,8 +133,11 @@ func attributionSize(s string) int {
 const digits = "0123456789"
 
 func endsSentence(s string) bool {
-	last, _ := utf8.DecodeLastRuneInString(s)
-	return strings.ContainsRune(".!?。！？", last)
+	switch last, _ := utf8.DecodeLastRuneInString(s); last {
+	case '.', '!', '?', '。', '！', '？':
+		return true
+	}
+	return false
 }
 
 func endsInColon(s string) bool { return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "：") }

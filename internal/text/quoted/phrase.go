@@ -35,14 +35,18 @@ var phrases = sync.OnceValue(func() *phraseBook {
 // phraseSet matches whole words in any case.
 type phraseSet struct {
 	all []string
-	// byStart holds the phrases by a hash of their first two characters, the longest first.
-	byStart [256][]string
+	// byStart holds the phrases by the hash of their first word, the longest first.
+	byStart map[uint32][]string
+	// mayOpen spares nearly every word of a text the look at byStart.
+	mayOpen [openings]bool
 }
+
+const openings = 2048
 
 func section(name string) *phraseSet {
 	_, body, _ := strings.Cut(phraseFile, "\n["+name+"]")
 	body, _, _ = strings.Cut(body, "\n[")
-	set := new(phraseSet)
+	set := &phraseSet{byStart: map[uint32][]string{}}
 	for row := range strings.Lines(body) {
 		row, _, _ = strings.Cut(row, "#")
 		for phrase := range strings.SplitSeq(row, "|") {
@@ -53,27 +57,47 @@ func section(name string) *phraseSet {
 	}
 	slices.SortStableFunc(set.all, func(a, b string) int { return len(b) - len(a) })
 	for _, phrase := range set.all {
-		set.byStart[hashOfStart(phrase)] = append(set.byStart[hashOfStart(phrase)], phrase)
+		_, hash := firstWord(phrase)
+		set.byStart[hash], set.mayOpen[hash%openings] = append(set.byStart[hash], phrase), true
 	}
 	return set
 }
 
-// hashOfStart counts a second character only if it is a letter, so that a phrase may be one letter long.
-func hashOfStart(s string) uint8 {
-	first, size := utf8.DecodeRuneInString(s)
-	second, _ := utf8.DecodeRuneInString(s[size:])
-	if !isSpacedLetter(second) {
-		second = 0
+// firstWord gives the size and the hash, in any case, of the word that s begins with, or else of its first character.
+func firstWord(s string) (size int, hash uint32) {
+	for {
+		for ; size < len(s) && isASCIILetter(s[size]); size++ {
+			hash = hash*31 + uint32(s[size]|0x20)
+		}
+		r, n := utf8.DecodeRuneInString(s[size:])
+		switch {
+		case r >= utf8.RuneSelf && isSpacedLetter(r):
+			size, hash = size+n, hash*31+uint32(unicode.ToLower(r))
+		case size > 0:
+			return size, hash
+		case r < '⺀': // Chinese and its neighbours have no case
+			return n, uint32(unicode.ToLower(r))
+		default:
+			return n, uint32(r)
+		}
 	}
-	return uint8(unicode.ToLower(first)*31 + unicode.ToLower(second))
 }
+
+func isASCIILetter(b byte) bool { return b|0x20-'a' < 26 }
 
 // isSpacedLetter is false of Chinese, Japanese, Korean and Thai, where a phrase may touch its neighbours.
 func isSpacedLetter(r rune) bool { return r < 0x0E00 && unicode.IsLetter(r) }
 
 // sizeAt gives the bytes of the longest phrase that s begins with, or 0.
 func (p *phraseSet) sizeAt(s string) int {
-	for _, phrase := range p.byStart[hashOfStart(s)] {
+	if _, hash := firstWord(s); p.mayOpen[hash%openings] {
+		return sizeAmong(p.byStart[hash], s)
+	}
+	return 0
+}
+
+func sizeAmong(phrases []string, s string) int {
+	for _, phrase := range phrases {
 		if len(s) < len(phrase) || !strings.EqualFold(s[:len(phrase)], phrase) {
 			continue
 		}
@@ -109,13 +133,12 @@ func (p *phraseSet) ends(s string) bool {
 
 // count gives the number of phrases in s.
 func (p *phraseSet) count(s string) (count int) {
-	inWord := false
-	for i, r := range s {
-		isLetter := isSpacedLetter(r)
-		if (isLetter && !inWord || !isLetter && r >= utf8.RuneSelf) && p.begins(s[i:]) {
+	for s != "" {
+		size, hash := firstWord(s)
+		if p.mayOpen[hash%openings] && sizeAmong(p.byStart[hash], s) > 0 && (s[0] >= utf8.RuneSelf || isASCIILetter(s[0])) {
 			count++
 		}
-		inWord = isLetter
+		s = s[size:]
 	}
 	return count
 }

@@ -148,7 +148,11 @@ func isName(s string) bool {
 			return false
 		}
 	}
-	return words > 0 && words <= maxWords && len(s) <= maxSize && !strings.ContainsAny(s, digits+":：?!。？！")
+	return words > 0 && words <= maxWords && len(s) <= maxSize && !strings.ContainsFunc(s, isForeignToNames)
+}
+
+func isForeignToNames(r rune) bool {
+	return '0' <= r && r <= '9' || r == ':' || r == '：' || r == '?' || r == '!' || r == '。' || r == '？' || r == '！'
 }
 
 // startsWithName is true of a signature on one line: "Nora Veldt Procurement Halvard GmbH +31 30 555 0147".
