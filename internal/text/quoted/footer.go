@@ -16,6 +16,9 @@ func markEndings(lines []line) {
 				run[i].kind = Footer
 			}
 		}
+		if start > 0 && lines[start-1].kind == Footer || len(run) > 0 && run[0].kind == Footer {
+			markByline(run)
+		}
 		start = end
 	}
 }
@@ -75,7 +78,15 @@ func startOfNotice(paragraph []line, isFirst bool) int {
 	return start
 }
 
-// isBanner is true of the warning that a mail server puts above a message from outside.
+// markByline marks the name and the time that a helpdesk puts between its own lines and an agent's words.
+func markByline(lines []line) {
+	i := sizeUntil(lines, func(l line) bool { return l.kind == own && l.text != "" })
+	if i+2 < len(lines) && isName(lines[i].text) && !lines[i+1].opens && hasDate(lines[i+1].text) && !isProse(lines[i+1].text) {
+		mark(lines[i:i+2], Footer)
+	}
+}
+
+// isBanner is true of what a mail server or a helpdesk puts above a message.
 func isBanner(s string) bool {
 	return len(s) <= maxAttribution && phrases().bannerStart.begins(s) && phrases().banner.count(s) > 0
 }

@@ -20,6 +20,9 @@ func markSignatures(lines []line, opensTurn, isAboveQuote bool) {
 		size := closingSize(rest)
 		if size == 0 && (i == 0 || mayPrecedeSignature(lines[i-1], lines[i])) {
 			size = contactBlockSize(rest)
+			if i > 0 {
+				size = max(size, nameBlockSize(lines[i-1], rest))
+			}
 		}
 		if isLast := i > 0 && i == len(lines)-1; size == 0 && isLast && isBareName(lines[i-1], lines[i], isAboveQuote) {
 			size = 1
@@ -52,7 +55,7 @@ func closingSize(lines []line) int {
 	isFormula := p.formula.begins(first.text) || p.formulaEnd.ends(first.text) && len(first.text) < minFlattened
 	isAboveName := len(rest) > 0 && !endsSentence(name) && isName(rest[0].text) // "Viele Grüße aus Bonn"
 	if first.dashes || isFormula || isClosing && (name == "" || isName(name) || first.opens && (isAboveName || startsWithName(name))) {
-		return 1 + sizeUntil(rest, isAfterthought)
+		return 1 + sizeBelowClosing(rest)
 	}
 	name, _ = p.thanks.cut(name)
 	isFarewell := strings.HasSuffix(first.text, ",") && strings.Count(first.text, " ") < 3 && first.opens
@@ -65,7 +68,7 @@ func closingSize(lines []line) int {
 	case isThanks && name != "" && !isFarewell && !startsWithName(name):
 		return 0
 	case len(block) > 1 && (slices.ContainsFunc(block, isDetail) || isThanks && isFarewell && isName(block[0].text)):
-		return 1 + sizeUntil(rest, isAfterthought)
+		return 1 + sizeBelowClosing(rest)
 	case len(block) > 0 && isName(block[0].text), isThanks && len(block) == len(rest) && len(rest) < 2 && !slices.ContainsFunc(rest, hasSpace):
 		return 1 + len(block)
 	}
@@ -84,6 +87,42 @@ func contactBlockSize(lines []line) int {
 		return len(block)
 	}
 	return 0
+}
+
+// nameBlockSize counts the lines of a signature that has neither a closing nor contact details: a last
+// paragraph that begins with a name and a firm or a job, or with a short wish and a team.
+func nameBlockSize(above line, lines []line) int {
+	if len(lines) < 2 || !lines[0].opens || lines[1].opens || !endsSentence(above.text) || lines[0].isDecorated() || lines[1].isDecorated() {
+		return 0
+	}
+	first, second := lines[0], lines[1]
+	isWish := strings.Count(first.text, " ") < 4 && (strings.HasSuffix(first.text, "!") || strings.HasSuffix(first.text, ","))
+	isSigned := isProperName(first.text) && (hasTitle(second) || isProperName(second.text) && hasSpace(first) && hasSpace(second))
+	size := sizeBelowClosing(lines)
+	if !isSigned && !(isWish && isProperName(second.text) && hasTitle(second)) || slices.ContainsFunc(lines[1:size], func(l line) bool { return l.opens && isProse(l.text) }) {
+		return 0
+	}
+	return size
+}
+
+// isProperName is isName for a line that shows its capitals, and is no sentence.
+func isProperName(s string) bool {
+	first, _ := utf8.DecodeRuneInString(s)
+	return unicode.IsUpper(first) && !endsSentence(s) && isName(s)
+}
+
+// sizeBelowClosing counts the lines up to the writer's next own words. A sentence right below a
+// job title or a phone number is a standing one, such as "My working days are Monday to Thursday".
+func sizeBelowClosing(lines []line) int {
+	isBelowDetail := false
+	for i, l := range lines {
+		isBelowDetail = isBelowDetail && !l.opens
+		if phrases().postscript.begins(l.text) || !isBelowDetail && isAfterthought(l) {
+			return i
+		}
+		isBelowDetail = isBelowDetail || i+1 < len(lines) && isDetail(l)
+	}
+	return len(lines)
 }
 
 // blockAt gives the first lines, as far as they are no sentences.
