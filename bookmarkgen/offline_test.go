@@ -112,6 +112,18 @@ func TestWhatMayBePrivateIsNoKeywordThoughItIsNotMasked(t *testing.T) {
 	}
 }
 
+func TestAKeywordKeepsItsNegation(t *testing.T) {
+	for said, c := range map[string]struct{ has, lacks string }{
+		"Please don't delete my playlist.":         {"don't delete", "delete my playlist"},
+		"I did not approve this transfer.":         {"not approve", "approve this transfer"},
+		"The voucher is not being recognised.":     {"not being recognised", ""},
+		"Mijn vaatwasser start niet.":              {"start niet", ""},
+		"Please delete my playlist, not my album.": {"delete", "not delete"},
+	} {
+		wantParts(t, firstBookmark(bookmarkgen.Options{}, said), c.has, c.lacks)
+	}
+}
+
 func TestAFactSaidOnceOutweighsLesserTopics(t *testing.T) {
 	var texts []string
 	for topic := range strings.FieldsSeq("kayak paddle harbour tide compass anchor rudder mast cabin lantern") {

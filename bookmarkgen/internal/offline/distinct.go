@@ -161,7 +161,7 @@ func (c *Chooser) scoredPhrases(dst []phrase, p *page, use *posting, room int) [
 		for _, w := range p.words[at.first : at.last+1] {
 			tokens += leastTokens(w)
 		}
-		if tokens > room {
+		if tokens > room || c.dropsNegation(p, use, at) {
 			continue
 		}
 		for _, m := range at.members(members[:0], seed) {
