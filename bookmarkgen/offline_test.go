@@ -106,6 +106,9 @@ func TestWhatMayBePrivateIsNoKeywordThoughItIsNotMasked(t *testing.T) {
 		{"I changed my password to green walrus eats plums and the kettle app crashed", "kettle", "walrus|plums"},
 		{"Put the kettle on 4111 1111 1111 1111, and the three behind are 517", "kettle", "517"},
 		{"The kettle shop has my birthday wrong. It should be March 21, 1984.", "kettle", "March|1984"},
+		{"My kettle leaks.|quincejelly|oops, that was my password", "kettle", "quincejelly"},
+		{"my address is 6 tansy walk thirsk, the kettle is late", "kettle", "tansy|thirsk"},
+		{"the kettle goes to yo7 1qb", "kettle", "yo7|1qb"},
 		{"Karte gesperrt, obwohl ich 5517 eingetippt habe", "gesperrt", "5517"},
 	} {
 		wantParts(t, firstBookmark(bookmarkgen.Options{}, strings.Split(c.texts, "|")...), c.has, c.lacks)

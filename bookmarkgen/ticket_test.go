@@ -50,6 +50,24 @@ func TestAModelsKeywordsSayWhatTheyContinueAndForgeNoPosition(t *testing.T) {
 	}
 }
 
+func TestACodeCanShowByItselfWhatItIs(t *testing.T) {
+	for said, c := range map[string]struct{ has, lacks string }{
+		"Is there news of RMA-60418?":               {"RMA-60418", ""},
+		"We paid INV-2031-0442 twice.":              {"INV-2031-0442", ""},
+		"Hello, #50731 came dented.":                {"50731", ""},
+		"My member #50731 was refused.":             {"refused", "50731"},
+		"The update stops with code 7104.":          {"7104", ""},
+		"The gate opens with code 7104.":            {"gate", "7104"},
+		"It listens on port 58080.":                 {"58080", ""},
+		"I want to port 4155550188 to you.":         {"port", "4155550188"},
+		"I was charged 1349.00 for a kettle.":       {"1349.00", ""},
+		"订单2031044277120还没到。":                       {"2031044277120", ""},
+		"The kettle is under QZT-60418, I believe.": {"kettle", "60418"},
+	} {
+		wantParts(t, firstBookmark(bookmarkgen.Options{}, said), c.has, c.lacks)
+	}
+}
+
 func TestACodeNeedsEvidenceOfWhatItIs(t *testing.T) {
 	const code = "73920184"
 	for texts, named := range map[string]bool{

@@ -203,7 +203,7 @@ func (s *scan) follow(c cue, start, end int) bool {
 		return false
 	case c.topic == spelledDot:
 		if word == c.text && at(s.text, start-1) == ' ' && strings.Contains(tail(s.text[:start], reach/4), " at ") {
-			s.suspect(max(start-reach/3, 0), end)
+			s.suspect(max(start-reach/3, 0), runEnd(s.text, end, ""))
 		}
 		return false
 	case c.topic == armour:

@@ -102,6 +102,9 @@ func (s *scan) match(form func() *regexp.Regexp, about topic, from, within int) 
 	if about.label() == labelBirth {
 		s.known.add(text[found[2]:found[3]], labelBirth)
 	}
+	if about == aboutPostcode {
+		found[3] += len(houseAfterPostcode().FindString(text[found[3]:]))
+	}
 	s.add(from+found[2], from+found[3], about.label())
 	return true
 }

@@ -61,6 +61,8 @@ type Detector struct {
 	// Suspects are the stretches of the last turn that may give a private value, on too little evidence
 	// to mask them: a short reply to "Where were you born?", or the word after "my password is".
 	Suspects []Span
+	// PointsBack is set if the last turn says that an earlier one was a secret: "that was my password".
+	PointsBack bool
 
 	history history
 	known   memory
@@ -100,7 +102,7 @@ func (d *Detector) Find(dst []Span, turn string) []Span {
 	if hasMark {
 		s.suspectCodes()
 	}
-	d.Suspects = append(d.Suspects[:0], s.suspects...)
+	d.Suspects, d.PointsBack = append(d.Suspects[:0], s.suspects...), s.pointsBack
 	d.history.push(turn, s.asks)
 	if len(s.spans) == len(dst) {
 		return dst
@@ -165,7 +167,8 @@ type scan struct {
 	last  Span // the latest finding, reported or not
 	asks  request
 
-	suspects []Span
+	suspects   []Span
+	pointsBack bool
 }
 
 func (s *scan) add(start, end int, label string) {

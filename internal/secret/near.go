@@ -44,11 +44,11 @@ func (s *scan) openingValue(about topic, start int) bool {
 	return true
 }
 
-// alternative takes the second value of "either 9503 or 3941".
+// alternative takes the second value of "either 9503 or 3941", and the account after a sort code.
 func (s *scan) alternative(about topic, i int) {
 	or := pieceAt(s.text, i, "")
 	other := pieceAt(s.text, or.next, "")
-	if end := telltaleEnd(s.text, other, about); or.text == "or" && end > 0 {
+	if end := telltaleEnd(s.text, other, about); (or.text == "or" || or.text == "," && about == aboutAccount) && end > 0 {
 		s.take(other, end, about, "")
 	}
 }

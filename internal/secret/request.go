@@ -15,7 +15,11 @@ type request struct {
 func (s *scan) noteRequest(about topic, start, end int) {
 	after := head(s.text[end:], reach)
 	sentence := after[:sentenceEnd(after)]
-	listed := pieceAt(after, 0, "").sense()&joins != 0
+	next := pieceAt(after, 0, "").sense()
+	if next&(reference|diverts) != 0 { // "the password policy"
+		return
+	}
+	listed := next&joins != 0
 	later := sensesIn(after[len(sentence):])
 	if !listed && (later&(reference|diverts) != 0 || asksAgain(sentence)) {
 		return
@@ -50,6 +54,9 @@ func asksAgain(s string) bool {
 func asksFor(before, after string, question bool) bool {
 	seen := sense(0)
 	for before != "" {
+		if seen&yours != 0 && question && len(after) <= len(", please?") && strings.HasSuffix(strings.TrimSpace(before), ",") {
+			return true // "For security, your password please?"
+		}
 		var word string
 		var meaning sense
 		before, word, meaning = lastWord(before)

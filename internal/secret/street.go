@@ -13,7 +13,7 @@ func (s *scan) street(i int) int {
 	if r, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(before, " ")); unspaced(r) && s.asianAddress(i, before, after) > 0 {
 		return s.last.End
 	}
-	if isUpper(at(s.text, i-1)) {
+	if isLetter(at(s.text, i-1)) && !startsWord(s.text, i) {
 		return s.lonePostcode(i)
 	}
 	digits := houseDigits(s.text, i)
@@ -60,6 +60,9 @@ func (s *scan) wholeAddress(start, end int, needsTown bool) int {
 	if after := head(s.text[end:], reach); at(after, 0) == ',' || strings.ContainsAny(head(after, reach/3), "0123456789#") {
 		rest = strings.TrimRight(restOfAddress().FindString(after), ".")
 	}
+	if _, last, _ := lastWord(s.text[start:end]); strings.HasPrefix(rest, ". ") && !isShortForStreet(last) {
+		rest = "" // the next sentence
+	}
 	if rest == "" && needsTown {
 		return 0
 	}
@@ -68,6 +71,10 @@ func (s *scan) wholeAddress(start, end int, needsTown bool) int {
 	}
 	s.add(start, end+len(rest), labelAddress)
 	return s.last.End
+}
+
+func isShortForStreet(word string) bool {
+	return slices.Contains([]string{"st", "rd", "ave", "blvd", "dr", "ct", "ln", "hwy", "pl"}, strings.ToLower(word))
 }
 
 // streetBefore gives the bytes at the end of before that name the street of the number after it.
@@ -121,7 +128,7 @@ func streetAfter(s string, isPlace bool) (size int) {
 
 func (s *scan) lonePostcode(i int) int {
 	start := i - 1
-	if isUpper(at(s.text, start-1)) {
+	if isLetter(at(s.text, start-1)) {
 		start--
 	}
 	after := head(s.text[start:], len("SW1A 1AA "))
@@ -129,10 +136,17 @@ func (s *scan) lonePostcode(i int) int {
 		return 0
 	}
 	code := lonePostcode().FindString(after)
-	if code == "" || strings.HasSuffix(code, "GB") || strings.HasSuffix(code, "TB") {
+	if code == "" || isUnit(tail(code, 2)) && !isUpper(code[0]) || strings.EqualFold(tail(code, 2), "GB") || strings.EqualFold(tail(code, 2), "TB") {
 		return 0
 	}
-	s.add(start, start+len(code), labelAddress)
+	before, from := tail(s.text[:start], reach/2), start
+	if found := houseBeforePostcode().FindStringSubmatch(before); found != nil && sensesIn(found[1])&(links|leads|owns|joins|reference) == 0 {
+		from -= len(found[1])
+	} else if !isUpper(code[0]) { // it may be "rx580 8ghz"
+		s.suspect(start, start+len(code))
+		return 0
+	}
+	s.add(from, start+len(code), labelAddress)
 	return s.last.End
 }
 
@@ -210,6 +224,10 @@ func (s *scan) announcedAddress(i int) bool {
 		second, _, _ = strings.Cut(second, " ")
 		all := sensesIn(address)
 		if address == "" || isUnit(second) || all&(reference|diverts|joins|links|requests|phoneWord) != 0 || all&ordinary != 0 && !hasDigit(address) {
+			if houseDigits(s.text, p.start) > 0 && !isUnit(pieceAt(s.text, p.next, "").text) {
+				clause, _, _ := strings.Cut(head(s.text[p.start:], reach/4), ",")
+				s.suspect(p.start, p.start+sentenceEnd(clause))
+			}
 			return false
 		}
 		s.add(p.start, p.start+len(address), labelAddress)

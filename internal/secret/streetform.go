@@ -10,9 +10,10 @@ import (
 
 // The parts of the patterns below. They are only given short texts, and counted repeats would slow them.
 const (
-	house       = `\d{1,5}(?: ?[A-Za-z]\b)?(?:[-/]\d{1,4}[A-Za-z]?)?`
-	anyWord     = `[\pL][\pL'’.-]*`
-	capitalised = `\p{Lu}[\pL'’.-]*`
+	house   = `\d{1,5}(?: ?[A-Za-z]\b)?(?:[-/]\d{1,4}[A-Za-z]?)?`
+	anyWord = `[\pL][\pL'’.-]*`
+	// A full stop after any other word than these ends the sentence, and so the address.
+	capitalised = `(?:(?:\p{Lu}|St[aeo]?|Dr|Mt|Ft|Av|Prof|Gen|Gral|Pres)\.[\pL'’.-]*|\p{Lu}[\pL'’-]*)`
 	smallWord   = `(?:d[aeiou]|d[aeo]s|de[ilmnr]|della|l[ae]|l[ao]s|van|am|upon|on)`
 	properName  = `(?:` + smallWord + ` |[dl]['’]|` + capitalised + ` )*` + capitalised
 	anyPostcode = `(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}|\d{2,5}-\d{3,4}|\d{3} \d\d|\d{4,6})\b`
@@ -58,7 +59,11 @@ var (
 	// "901 Broadway, New York, NY" before a ZIP code
 	americanAddress = pattern(`\b` + house + ` ` + properName + `(?:, ` + properName + `)+,? [A-Z]{2} $`)
 	// "LS6 2QT", "K1A 0B1"
-	lonePostcode = pattern(`^(?:(?:[A-Z]{2}|[BEGLMNSW])\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b`)
+	lonePostcode = pattern(`^(?i:(?:[A-Z]{2}|[BEGLMNSW])\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b`)
+	// "9 the maltings ely" before a postcode
+	houseBeforePostcode = pattern(`(?:^|\s)(` + house + `(?:,? \pL[\pL'’-]*){2,5},? )$`)
+	// "nummer 48" after a Dutch postcode
+	houseAfterPostcode = pattern(`^,? (?i:(?:huis|haus|house )?(?:nummer|number|nr\.?)) ` + house + `\b`)
 
 	asianStreet = pattern(`(?:[\p{Han}ヶケ]+[市区區町村郡][\p{Han}\p{Katakana}]*|\p{Han}{2,}[路街道巷弄]|` +
 		`(?:\p{Hangul}+[시도구군] )+[\p{Hangul}\d]+[로길동] ?)$`)
@@ -67,7 +72,8 @@ var (
 	// "래미안아파트 104동 1203호"
 	koreanFlat = pattern(`^\d{1,4}동 ?\d{2,4}호`)
 	asianHouse = pattern(`^(?:\pN+(?:丁目|番地?|[号號弄巷]|[-−－ー]\pN+|번?길 ?\pN+|번지)` +
-		`(?:[-−－ー]?\pN+(?:号楼|号室|单元|番地?|[号號室楼樓栋层])?)*)`)
+		`(?:[-−－ー]?\pN+(?:号楼|号室|单元|番地?|[号號室楼樓栋层])?)*)` +
+		`(?:[ 　][\p{Katakana}ー\p{Han}]*\p{Katakana}[\p{Katakana}ー\p{Han}]* ?\pN{3,4}(?:号室?)?)?`) // a building and its flat
 )
 
 func isWordByte(c byte) bool { return isLetter(c) || c >= utf8.RuneSelf }

@@ -1,5 +1,10 @@
 package secret
 
+import (
+	"slices"
+	"strings"
+)
+
 // A wrong mask loses text, but a wrong suspicion only costs a keyword. So these rules are much broader than the others.
 
 func (s *scan) suspect(start, end int) {
@@ -75,4 +80,14 @@ func (s *scan) suspectDigits(start int) {
 			s.suspect(start, end)
 		}
 	}
+}
+
+// pointers are the words before a cue by which a writer owns up to having typed a secret.
+var pointers = []string{
+	"that was my ", "that's my ", "that’s my ", "thats my ", "that is my ", "das war mein ", "das war meine ",
+	"c'était mon ", "esa era mi ", "ese era mi ", "essa era minha ", "dat was mijn ",
+}
+
+func pointsBack(before string) bool {
+	return slices.ContainsFunc(pointers, func(pointer string) bool { return strings.EqualFold(tail(before, len(pointer)), pointer) })
 }

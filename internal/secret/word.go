@@ -73,7 +73,7 @@ func wordSenses() map[sense]string {
 			bestellung bestellnummer auftrag auftragsnummer rechnung rechnungsnummer sendungsnummer kundennummer pedido factura
 			seguimiento commande facture suivi ordine fattura fatura encomenda bestelnummer заказ заказа счёт
 			订单 訂單 单号 單號 发票 编号 快递 工单 注文 伝票 請求書 追跡 予約番号 주문 송장 운송장`,
-		diverts: `account acct username user name email e-mail mail login link url page error errors file length prompt manager hint
+		diverts: `account acct username user name email e-mail mail login link url page error errors file length prompt manager hint requirements rules complexity
 			ssid network promo coupon discount voucher benutzername usuario identifiant fehler fehlermeldung fehlercode erreur erro errore foutmelding foutcode 用户名 账号 错误 ユーザー エラー`,
 		requests: `please what what's provide enter tell send give share confirm type read need have know verify bitte wie cuál quel qual
 			请 什么 多少 ください 教えて 알려 입력`,
@@ -82,7 +82,7 @@ func wordSenses() map[sense]string {
 			teléfono telefono móvil celular llamar llámame llame téléphone tél portable appeler appelez joindre cellulare
 			zap whats telefone telemóvel telefoon telefoonnummer телефон телефона тел هاتف هاتفي
 			电话 電話 手机 手機 联系 聯絡 致电 拨打 携帯 連絡先 전화 휴대폰 핸드폰 연락처`,
-		gives: `use used using typed type entered put chose picked eingegeben eingetippt benutze verwende nehme gewählt
+		gives: `use used using typed type entered accept accepts rejects put chose picked eingegeben eingetippt benutze verwende nehme gewählt
 			tape tapé saisi saisis mets mis utilise j'utilise choisi puse pongo puesto uso usé escribí elegí
 			coloquei coloco digitei digito usei escolhi pus vul gebruik ingevuld ingetypt ingetoetst intoetste typ messo inserito metto`,
 		person: `i ich je yo eu ik io that which que che dat habe hab heb j'ai`,

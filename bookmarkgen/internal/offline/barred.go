@@ -58,11 +58,26 @@ func (c *Conversation) noteSecrets(p *page, turn int) {
 			c.barSecret(w)
 		}
 	}
+	if detector.PointsBack {
+		c.barLoneWords(p, turn)
+	}
 	const recent = 400 // words; what the page has just spoken of is its topic, and no private value
 	for _, span := range detector.Suspects {
 		for _, w := range wordsIn(p.words[start:end], span) {
 			isTopic := slices.ContainsFunc(p.words[max(start, recent)-recent:start], func(earlier text.Word) bool { return earlier.Term == w.Term })
 			if !isTopic && !w.Shape.Has(skipped) && c.kindOf(w)&trouble == 0 {
+				c.barSecret(w)
+			}
+		}
+	}
+}
+
+// barLoneWords bars each of the last few turns before this one that is a single word.
+func (c *Conversation) barLoneWords(p *page, turn int) {
+	const farthest = 3
+	for earlier := max(turn-farthest, 0); earlier < turn; earlier++ {
+		if start, end := p.turnBounds(earlier); !strings.Contains(strings.TrimSpace(p.textOf(earlier)), " ") {
+			for _, w := range p.words[start:end] {
 				c.barSecret(w)
 			}
 		}

@@ -3,6 +3,7 @@ package offline
 import (
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"dogear/internal/text"
@@ -14,8 +15,8 @@ import (
 const (
 	// codeNouns are things whose number or code is no private matter.
 	codeNouns = `order orders ordered ticket tickets case invoice booking reservation confirmation reference ref tracking parcel
-		package shipment delivery rma return claim model error errors err errno exception status bug issue flight train version
-		build kernel release firmware port sku item product part receipt quote request pr commit
+		package shipment delivery rma return claim model error errors err errno exception bug issue version
+		build kernel release firmware sku item product part receipt quote request pr commit promo coupon
 		bestellung bestell auftrag auftrags rechnung rechnungs buchung buchungs sendung sendungs vorgang vorgangs artikel modell fehler flug referenz paket
 		commande facture réservation dossier colis suivi modèle erreur vol référence article billet
 		pedido factura reserva envío seguimiento modelo vuelo referencia incidencia caso encomenda fatura rastreio rastreamento erro voo protocolo chamado
@@ -23,6 +24,12 @@ const (
 		bestelling factuur boeking boekings reservering zending pakket fout foutmelding vlucht
 		заказ заказа заявка заявки ошибка ошибки модель рейс zamówienie zamówienia sipariş pesanan resi
 		주문 송장 운송장 예약 접수 모델 모델명 오류 에러 注文 予約 伝票 追跡 型番 エラー 订单 訂單 单号 單號 运单 工单 型号 错误 航班`
+	// shortNouns are those whose codes are short: "port 8080", but "port 4155550132 to a new carrier".
+	shortNouns, shortCode = "port status flight train", 6 // bytes
+	// failures explain what follows the word "code": "it stops with code 4013".
+	failures = "fails failed stops stopped exits exited quits crashes crashed dies died aborts aborted"
+	// codePrefixes say what a code is when it begins with them, as a noun does: "INV-2024-0917", "RMA77310".
+	codePrefixes = "inv ord tkt inc req ritm chg cve ora sqlstate aadsts"
 	// numberWords may stand between such a noun and its code, also as its ending: "Bestellnummer".
 	numberWords = "number numbers nummer numéro número numero номер nomor num no nr n id code código codice 번호 코드 番号 コード 号 號 码"
 	// unitWords follow an amount.
@@ -34,13 +41,18 @@ const (
 // The roles that a word has beside a code.
 const (
 	codeNoun = 1 + iota
+	shortNoun
+	failure
+	codePrefix
 	numberWord
 	unitWord
 )
 
 var codeRoles = sync.OnceValue(func() map[string]int {
 	roles := map[string]int{}
-	for role, list := range [...]string{codeNoun: codeNouns, numberWord: numberWords, unitWord: unitWords} {
+	for role, list := range [...]string{
+		codeNoun: codeNouns, shortNoun: shortNouns, failure: failures, codePrefix: codePrefixes, numberWord: numberWords, unitWord: unitWords,
+	} {
 		for word := range strings.FieldsSeq(list) {
 			roles[text.Fold(word)] = role
 		}
@@ -104,6 +116,8 @@ func kindOfCode(word string) int {
 		return harmless
 	case s.switches == 0 && s.longestRun <= 3 && s.digits <= 6 && s.digits > 4 && !strings.ContainsAny(word, "/-") && word[0] != '0':
 		return harmless // "12,500", "16.04.2"
+	case s.digits == len(word)-1 && s.digits <= 7 && s.longestRun == s.digits-2 && word[0] != '0' && strings.ContainsAny(word[len(word)-3:][:1], ".,"):
+		return harmless // "1299.00"
 	case s.digits > 4 || s.switches > 2 || s.switches == 2 && len(word) > 6:
 		return codeLike
 	case s.digits == len(word) && !strings.HasPrefix(word, "19") && !strings.HasPrefix(word, "20"):
@@ -147,7 +161,7 @@ func (p *page) explains(term text.Term, kind int) bool {
 // isExplained judges the code at words[at]. sourceOf gives the text that a word lies in.
 func isExplained(words []text.Word, at, kind int, sourceOf func(word int) string) bool {
 	code, source := words[at], sourceOf(at)
-	if isAmount(source, code) {
+	if isAmount(source, code) || namesItself(source[code.Start:code.End()]) {
 		return true
 	}
 	if at+1 < len(words) && int(words[at+1].Start) == code.End()+1 {
@@ -159,18 +173,36 @@ func isExplained(words []text.Word, at, kind int, sourceOf func(word int) string
 	if kind == nameLike && at > 0 && words[at-1].End()+1 == int(code.Start) && introducesName(words[at-1], code) {
 		return true
 	}
-	// The noun may end the turn before: "What is your order number?"
+	return isNamedBefore(words, at, sourceOf)
+}
+
+// isNamedBefore looks for a noun before the code at words[at]. It may end the turn before: "What is
+// your order number?" Where nothing at all says whose number it is, "#" makes it an order's or a ticket's.
+func isNamedBefore(words []text.Word, at int, sourceOf func(word int) string) bool {
+	code, isCalledCode := words[at], false
+	hasSign := code.Size <= shortCode && byteAt(sourceOf(at), int(code.Start)-1) == '#'
 	for i := at - 1; i >= max(0, at-lookBack); i-- {
 		w := words[i]
-		if w.Shape.Has(text.Function) {
+		if w.Shape.Has(text.Function) || w.IsPair() && w.IsSingle() {
 			continue
 		}
-		role := roleBesideCode(sourceOf(i)[w.Start:w.End()])
-		if role == codeNoun || role != numberWord && !w.Shape.Has(skipped) {
-			return role == codeNoun
+		switch role := roleBesideCode(sourceOf(i)[w.Start:w.End()]); {
+		case role == codeNoun:
+			return true
+		case role == numberWord:
+			isCalledCode, hasSign = true, false
+		case !w.Shape.Has(skipped):
+			return code.Size <= shortCode && (role == shortNoun || role == failure && isCalledCode)
 		}
 	}
-	return false
+	return hasSign
+}
+
+// namesItself is true of a code that begins with a noun or a known prefix.
+func namesItself(code string) bool {
+	prefix := code[:len(code)-len(strings.TrimLeftFunc(code, unicode.IsUpper))]
+	role := codeRoles()[strings.ToLower(prefix)]
+	return len(prefix) > 2 && (role == codeNoun || role == codePrefix)
 }
 
 // introducesName is true of the first word of "GeForce 6600" and of "my ipw2200".
