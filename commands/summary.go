@@ -97,6 +97,9 @@ func printSummary(w io.Writer, archive string, s pipeline.Summary) error {
 	if s.Moved > 0 {
 		r.add("moved", count(s.Moved, "ticket")+" to another history")
 	}
+	if s.Reassigned > 0 {
+		r.add("reassigned", count(s.Reassigned, "ticket")+" named several customers and went to the latest; if they only share an id, use --field id=PATH")
+	}
 	r.add("skipped", byReason(s.Skipped))
 	r.add("rejected", byReason(s.RejectedBy))
 	r.add("rejects in", s.RejectsFile)

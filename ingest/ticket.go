@@ -181,6 +181,9 @@ func (in *Input) CheckFields(ctx context.Context) error {
 	}
 	s, known := missing[0], slices.Sorted(maps.Keys(names))
 	distance := func(name string) int { return smetrics.WagnerFischer(value.Fold(name), value.Fold(s.written), 1, 1, 1) }
-	return fmt.Errorf("--%s %s: no record has that field; did you mean %s? The fields are %s", s.flag, s.written,
-		slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) }), strings.Join(known[:min(len(known), 60)], ", "))
+	hint := "."
+	if nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) }); 2*distance(nearest) <= max(len(nearest), len(s.written)) {
+		hint = "; did you mean " + nearest + "?"
+	}
+	return fmt.Errorf("--%s %s: no record has that field%s The fields are %s", s.flag, s.written, hint, strings.Join(known[:min(len(known), 60)], ", "))
 }

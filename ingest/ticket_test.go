@@ -63,7 +63,7 @@ func TestTicketFields(t *testing.T) {
 	if strings.Join(got, " | ") != want || b.Skipped["not matched by --where"] != 2 {
 		t.Errorf("got %q and %v", got, b.Skipped)
 	}
-	for field, want := range map[string]string{"tags": "<nil>", "custmer": "did you mean customer?"} {
+	for field, want := range map[string]string{"tags": "<nil>", "custmer": "did you mean customer?", "zone": "that field. The fields are"} {
 		in := must(Open(t.Context(), []string{"in.csv"}, Options{GroupBy: field}))
 		if got := fmt.Sprint(in.CheckFields(t.Context())); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s", field, got)

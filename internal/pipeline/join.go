@@ -70,7 +70,7 @@ func (r *run) joined(records []ticket.Record, held []export.Stored, outcome *tic
 		}
 	}
 	r.keepOut(records, outcome)
-	r.tally.add(Outcomes{Moved: one(outcome.Moved)})
+	r.tally.add(Outcomes{Moved: one(outcome.Moved), Reassigned: one(outcome.Reassigned && len(outcome.Changes) > 0)})
 	for _, home := range outcome.Unchanged {
 		key := export.KeyOf(home)
 		if _, wasThere := r.before.Catalog.Conversation(key); wasThere && len(outcome.Conflicts) < len(records) {

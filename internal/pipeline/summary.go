@@ -50,12 +50,14 @@ type Outcomes struct {
 	Relabelled int `json:"relabelled"`
 	// Moved counts tickets that went to another history.
 	Moved int `json:"moved_tickets"`
+	// Reassigned counts new tickets that came under several owners, and went to the latest.
+	Reassigned int `json:"reassigned_tickets,omitzero"`
 }
 
 func (o *Outcomes) add(more Outcomes) {
 	*o = Outcomes{
 		o.Added + more.Added, o.Grown + more.Grown, o.Replaced + more.Replaced, o.Updated + more.Updated, o.Removed + more.Removed,
-		o.Unchanged + more.Unchanged, o.Relabelled + more.Relabelled, o.Moved + more.Moved,
+		o.Unchanged + more.Unchanged, o.Relabelled + more.Relabelled, o.Moved + more.Moved, o.Reassigned + more.Reassigned,
 	}
 }
 

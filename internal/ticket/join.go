@@ -33,6 +33,8 @@ type Outcome struct {
 	Unchanged []string
 	// Moved is set if a ticket went to another history.
 	Moved bool
+	// Reassigned is set if the records of a new ticket name several owners.
+	Reassigned bool
 	// Skipped counts records by why they, or some of their turns, were left out.
 	Skipped   Skipped
 	Conflicts []Conflict
@@ -122,6 +124,7 @@ func (j *joiner) settle(t *thread) {
 	j.addRows(t)
 	j.describe(t, erased)
 	j.assign(t)
+	j.Reassigned = j.Reassigned || t.held == nil && len(t.owners) > 1
 	j.admitToHome(t)
 	j.report(t)
 }
