@@ -110,6 +110,13 @@ func TestWhatMayBePrivateIsNoKeywordThoughItIsNotMasked(t *testing.T) {
 		{"my address is 6 tansy walk thirsk, the kettle is late", "kettle", "tansy|thirsk"},
 		{"the kettle goes to yo7 1qb", "kettle", "yo7|1qb"},
 		{"Karte gesperrt, obwohl ich 5517 eingetippt habe", "gesperrt", "5517"},
+		{"登录时提示密码错误，我输的就是530718啊", "", "530718"},
+		{"The kettle app locked me out.|Sign in with Otter-Fern-2261 for now.", "kettle", "Otter|2261"},
+		{"The kettle asks for a PIN.|Did you set one?|yes 1993, it works", "kettle", "1993"},
+		{"kettle portal: ann / Heron$Lake7, port 21", "kettle", "Heron|Lake7"},
+		{"The kettle plan says K4471 90218 on it", "kettle", "K4471|90218"},
+		{"The kettle goes to 12 alder rd, thornwick falls", "kettle", "thornwick"},
+		{"The kettle goes to 12 Alder Road, but the handle is cracked", "cracked", ""},
 	} {
 		wantParts(t, firstBookmark(bookmarkgen.Options{}, strings.Split(c.texts, "|")...), c.has, c.lacks)
 	}

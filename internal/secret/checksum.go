@@ -27,6 +27,11 @@ func isCard(p prefix, whole bool) bool {
 	return issued && passesLuhn(d)
 }
 
+// isMistypedCard is true of sixteen digits of Visa or Mastercard that are grouped as on a card, or have an expiry date after them.
+func (s *scan) isMistypedCard(p prefix) bool {
+	return len(p.digits) == 16 && oneOf(p.digits[0], "45") && (p.sized("4444") || expiryAfter(s.text, p.end).text != "")
+}
+
 func passesLuhn(digits []byte) bool {
 	sum := 0
 	for i, digit := range digits {
@@ -58,16 +63,34 @@ func (s *scan) listedCard(start int) int {
 
 // cardDetails takes the expiry date and the unnamed CVV in "4111 1111 1111 1111, 12/27, 123".
 func (s *scan) cardDetails(end int) {
-	expiry := pieceAt(s.text, end+len(head(s.text[end:], 2))-len(strings.TrimLeft(head(s.text[end:], 2), ",;")), "")
-	if strings.HasPrefix(strings.ToLower(expiry.text), "exp") {
-		expiry = pieceAt(s.text, expiry.next, "")
-	}
-	if !fits(expiry.text, "99/99", "99/9999", "9/99") {
+	expiry := expiryAfter(s.text, end)
+	if expiry.text == "" {
 		return
 	}
 	s.add(expiry.start, expiry.end, labelExpiry)
 	if code := pieceAt(s.text, expiry.next, ""); fits(code.text, "999", "9999") {
 		s.add(code.start, code.end, labelCode)
+	}
+}
+
+// expiryAfter gives the expiry date that follows a card which ends at i, or an empty piece.
+func expiryAfter(s string, i int) piece {
+	expiry := pieceAt(s, i+len(head(s[i:], 2))-len(strings.TrimLeft(head(s[i:], 2), ",;")), "")
+	if strings.HasPrefix(strings.ToLower(expiry.text), "exp") {
+		expiry = pieceAt(s, expiry.next, "")
+	}
+	if !fits(expiry.text, "99/99", "99/9999", "9/99") {
+		return piece{}
+	}
+	return expiry
+}
+
+// formedID takes an Italian tax code or a British driving licence number whose first digit is at i.
+func (s *scan) formedID(i int) {
+	const length = 16
+	start := runEnd(s.text, i, "") - length
+	if start >= 0 && startsWord(s.text, start) && fits(s.text[start:start+length], "AAAAAA99A99A999A", "AAAAA999999AA9AA", "AAAAA999999A99AA") {
+		s.add(start, start+length, labelID)
 	}
 }
 

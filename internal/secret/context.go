@@ -13,6 +13,7 @@ func (s *scan) announced(about topic, start, end int) {
 		s.detail(about, start, end)
 	case about == aboutLogin:
 		s.loginPair(end)
+		s.suspectValues(end, reach/2, aboutPassword)
 	case about == aboutCommand:
 		s.passwordOption(start, end)
 	case about == aboutSomePassword:
@@ -73,6 +74,9 @@ func (g *gap) pass(s string, p piece) bool {
 func (s *scan) valueAfter(about topic, start, end int) (found bool) {
 	i, stops := nameEnd(s.text, start, end)
 	g := gap{open: true}
+	if to := pieceAt(s.text, i, stops); to.text == "to" && strings.HasSuffix(strings.ToLower(tail(s.text[:start], reach/4)), "changed my ") {
+		i, g.linked = to.next, true
+	}
 	for range mostPieces {
 		p := pieceAt(s.text, i, stops)
 		if p.start == p.next || p.prose && len(p.text) > reach/2 || p.text == "," && (stops != "" || at(s.text, p.start-1) == '"') {

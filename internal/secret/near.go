@@ -74,7 +74,9 @@ func telltaleEnd(s string, p piece, about topic) int {
 	return end
 }
 
-func hasSymbol(word string) bool { return strings.ContainsAny(word, "!#$%&*@^") }
+const passwordSymbols = "!#$%&*@^"
+
+func hasSymbol(word string) bool { return strings.ContainsAny(word, passwordSymbols) }
 
 // lonePassword takes a word, a symbol and the digits at i, as in "Marzipan!72", which need no cue.
 // It returns the end, or 0.

@@ -137,6 +137,8 @@ func (s *scan) marks(first int) {
 		} else if end := max(s.lettered(i), s.street(i)); end > 0 {
 			i = end
 		} else if !startsWord(s.text, i) && !s.afterName(i) {
+			s.formedID(i)
+			s.suspectGlued(i)
 			i = max(i+size, runEnd(s.text, i, "-_"))
 		} else {
 			i = s.number(i)
@@ -218,6 +220,8 @@ func (s *scan) judge(start int, p prefix, named sense, whole bool) bool {
 		s.add(start, p.end, labelCard)
 	case named == cardWord && len(p.digits) >= 13 && len(p.digits) <= 19 && (whole || p.sized("4444")):
 		s.addAndRemember(start, p.end, labelCard)
+	case named != reference && whole && s.isMistypedCard(p):
+		s.add(start, p.end, labelCard)
 	default:
 		if len(p.digits) == len("4111111111111111") {
 			s.suspectCardDetails(p.end)

@@ -17,6 +17,9 @@ func (s *scan) noteRequest(about topic, start, end int) {
 	sentence := after[:sentenceEnd(after)]
 	next := pieceAt(after, 0, "").sense()
 	if next&(reference|diverts) != 0 { // "the password policy"
+		if about == aboutPassword {
+			s.suspectValues(end, len(sentence), about)
+		}
 		return
 	}
 	listed := next&joins != 0

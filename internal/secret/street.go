@@ -70,6 +70,7 @@ func (s *scan) wholeAddress(start, end int, needsTown bool) int {
 		start -= len(flatBefore().FindString(flat))
 	}
 	s.add(start, end+len(rest), labelAddress)
+	s.suspectLocality(s.last.End)
 	return s.last.End
 }
 
@@ -83,7 +84,7 @@ func streetBefore(before, after string) int {
 	if text := fromStreetWord(before); text != "" && !isUnit(pieceAt(after, runEnd(after, 0, ""), "").text) {
 		before, found = text, streetFirst().FindStringSubmatchIndex(text)
 	}
-	if n := runEnd(after, 0, ""); found == nil && oneOf(at(after, n), ",\r\n") && (isDigit(at(after, n+2)) || strings.HasPrefix(after[n:], ", col")) && houseAndTown().MatchString(after) && !namesReference(before) {
+	if n := runEnd(after, 0, "/"); found == nil && oneOf(at(after, n), ",\r\n") && (isDigit(at(after, n+2)) || strings.HasPrefix(after[n:], ", col")) && houseAndTown().MatchString(after) && !namesReference(before) {
 		found = namedStreet().FindStringSubmatchIndex(before)
 	}
 	if found == nil {

@@ -10,7 +10,7 @@ import (
 
 // The parts of the patterns below. They are only given short texts, and counted repeats would slow them.
 const (
-	house   = `\d{1,5}(?: ?[A-Za-z]\b)?(?:[-/]\d{1,4}[A-Za-z]?)?`
+	house   = `\d{1,5}(?:[ /]?[A-Za-z]\b)?(?:[-/]\d{1,4}[A-Za-z]?)?`
 	anyWord = `[\pL][\pL'’.-]*`
 	// A full stop after any other word than these ends the sentence, and so the address.
 	capitalised = `(?:(?:\p{Lu}|St[aeo]?|Dr|Mt|Ft|Av|Prof|Gen|Gral|Pres)\.[\pL'’.-]*|\p{Lu}[\pL'’-]*)`

@@ -56,18 +56,56 @@ func (s *scan) suspectDate(i int) {
 	}
 }
 
-// suspectCodes takes whatever could be the secret that this turn or the last speaks of, unless it is named as something else.
+// suspectCodes takes whatever could be the secret that this turn or the last two speak of, unless it is named as something else.
 func (s *scan) suspectCodes() {
-	for _, about := range [...]topic{s.asks.about, s.asked[0].about} {
-		if about != aboutPassword && about != aboutCode {
+	reaches := [...]int{2 * reach, 2 * reach, reach / 6}
+	for age, about := range [...]topic{s.asks.about, s.asked[0].about, s.asked[1].about} {
+		if about == aboutPassword || about == aboutCode {
+			s.suspectValues(0, reaches[age], about)
+		}
+	}
+}
+
+// suspectValues takes what could be a value of this topic among the n bytes from i on.
+func (s *scan) suspectValues(i, n int, about topic) {
+	for _, p := range appendPieces(make([]piece, 0, 32), s.text, i, min(len(s.text), i+n)) {
+		if !hasDigit(p.text) || valueEnd(s.text, p, about) == 0 {
 			continue
 		}
-		var previous sense
-		for _, p := range appendPieces(make([]piece, 0, 32), s.text, 0, min(len(s.text), 2*reach)) {
-			if previous&(reference|diverts|prices) == 0 && hasDigit(p.text) && valueEnd(s.text, p, about) > 0 {
-				s.suspect(p.start, p.end)
-			}
-			previous = p.sense()
+		if _, _, name := lastWord(tail(s.text[:p.start], reach/4)); name&(reference|diverts|prices) == 0 {
+			s.suspect(p.start, p.end)
+		}
+	}
+}
+
+// suspectLocality takes the words after an address that ends at i, as they may be its flat or its town.
+func (s *scan) suspectLocality(i int) {
+	if at(s.text, i) != ',' {
+		return
+	}
+	for _, p := range appendPieces(make([]piece, 0, 32), s.text, i+1, min(len(s.text), i+reach/3)) {
+		if p.sense() != 0 {
+			return
+		}
+		if s.suspect(p.start, p.end); p.stops {
+			return
+		}
+	}
+}
+
+// suspectGlued judges the word that has letters before its digit at i: "Heron$Lake7", and the start of "K4471 90218".
+func (s *scan) suspectGlued(i int) {
+	start, end := i, runEnd(s.text, i, "")
+	for start > i-reach/4 && isAlnum(at(s.text, start-1)) {
+		start--
+	}
+	if next := pieceAt(s.text, end, "").text; at(s.text, end) == ' ' && end-i >= 2 && len(next) >= 4 && makeupOf(next).digits == len(next) && !isYear(next) {
+		s.suspect(start, end+1+len(next))
+	}
+	if oneOf(at(s.text, start-1), passwordSymbols) && isLetter(at(s.text, start-2)) {
+		before := tail(s.text[:start], reach/4)
+		if p := pieceAt(s.text, start-len(before)+strings.LastIndexAny(before, " \n\"")+1, ""); isStrongPassword(p.text) {
+			s.suspect(p.start, p.end)
 		}
 	}
 }

@@ -13,6 +13,9 @@ func valueEnd(s string, p piece, about topic) int {
 			return p.end
 		}
 		if m := makeupOf(p.text); m.letters > m.digits {
+			if m.digits > 1 && isBackupCode(p.text) {
+				return p.end
+			}
 			return 0
 		}
 		return codeEnd(s, p, 3, 10)
@@ -105,6 +108,12 @@ func isLongKey(word string) bool {
 // isProductKey is true of three or more groups of five capitals and digits.
 func isProductKey(word string) bool {
 	return at(word, 5) == '-' && at(word, 11) == '-' && len(word)%6 == 5 && word == strings.ToUpper(word)
+}
+
+// isBackupCode is true of groups of one size in small letters and digits, such as "k7qm-2xvd".
+func isBackupCode(word string) bool {
+	size := strings.IndexByte(word, '-')
+	return size >= 4 && (len(word)+1)%(size+1) == 0 && hasDigit(word[:size]) && word == strings.ToLower(word)
 }
 
 func looksLikeKey(word string) bool {
