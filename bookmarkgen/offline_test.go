@@ -168,6 +168,7 @@ func TestANicknameThatOnlyCallsSomeoneIsNoKeyword(t *testing.T) {
 		got := firstBookmark(bookmarkgen.Options{}, "my scanner jams", "zorblat"+mark+"clean the roller", "still jams", "zorblat"+mark+"swap the tray")
 		wantParts(t, got, "scanner", "zorblat")
 	}
+	wantParts(t, firstBookmark(bookmarkgen.Options{}, "my scanner jams", "kevin: clean it", "it jams", "kevin, swap it"), "scanner", "kevin")
 	got := firstBookmark(bookmarkgen.Options{}, "zorblat: cannot open display", "Is zorblat installed?", "I built zorblat myself.")
 	wantParts(t, got, "zorblat", "")
 }

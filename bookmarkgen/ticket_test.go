@@ -58,6 +58,7 @@ func TestACodeCanShowByItselfWhatItIs(t *testing.T) {
 		"My member #50731 was refused.":             {"refused", "50731"},
 		"The update stops with code 7104.":          {"7104", ""},
 		"The gate opens with code 7104.":            {"gate", "7104"},
+		"I wanted 160x200, sadly.":                  {"160x200", ""},
 		"It listens on port 58080.":                 {"58080", ""},
 		"I want to port 4155550188 to you.":         {"port", "4155550188"},
 		"I was charged 1349.00 for a kettle.":       {"1349.00", ""},

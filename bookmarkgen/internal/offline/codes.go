@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -118,6 +119,8 @@ func kindOfCode(word string) int {
 		return harmless // "12,500", "16.04.2"
 	case s.digits == len(word)-1 && s.digits <= 7 && s.longestRun == s.digits-2 && word[0] != '0' && strings.ContainsAny(word[len(word)-3:][:1], ".,"):
 		return harmless // "1299.00"
+	case isDimensions(word):
+		return harmless
 	case s.digits > 4 || s.switches > 2 || s.switches == 2 && len(word) > 6:
 		return codeLike
 	case s.digits == len(word) && !strings.HasPrefix(word, "19") && !strings.HasPrefix(word, "20"):
@@ -126,6 +129,14 @@ func kindOfCode(word string) int {
 		return nameLike
 	}
 	return harmless
+}
+
+// isDimensions is true of "1024x768" and "90x200x25".
+func isDimensions(word string) bool {
+	sides := strings.Split(word, "x")
+	return len(sides) > 1 && len(sides) <= 3 && !slices.ContainsFunc(sides, func(side string) bool {
+		return side == "" || len(side) > 4 || strings.Trim(side, "0123456789") != ""
+	})
 }
 
 // HasBareCode reports whether a keyword, which has these words, holds a long number or a code

@@ -120,8 +120,7 @@ func (c *Conversation) countSentence(p *page, s *sentence, source string) {
 		}
 		p.refs[i] = stat.posting
 		p.postings[stat.posting].count(p, stat, i, cues)
-		mayBeName := w.Shape.Has(text.Capital) || w.Rarity == text.MaxRarity && !w.Shape.Has(text.Unspaced)
-		if mayBeName && isAddress(source, p.words[s.start:i+1], i+1 == s.end) {
+		if mayBeName(*w, i == s.start) && isAddress(source, p.words[s.start:i+1], i+1 == s.end) {
 			use := &p.postings[stat.posting]
 			stat.addressed, use.addresses = true, min(use.addresses, math.MaxUint8-1)+1
 		}

@@ -2,6 +2,12 @@ package offline
 
 import "dogear/internal/text"
 
+// mayBeName is true of a word with a capital or of no language. A name that is known but written
+// small, as in "kevin: try this", counts only at the start of its sentence.
+func mayBeName(w text.Word, isFirst bool) bool {
+	return w.Shape.Has(text.Capital) || !w.Shape.Has(text.Unspaced) && (w.Rarity == text.MaxRarity || isFirst && w.Rarity > everydayRarity)
+}
+
 // isAddress reports whether the last of the words of a sentence so far is used as one uses a name.
 func isAddress(source string, words []text.Word, isLast bool) bool {
 	w := words[len(words)-1]
