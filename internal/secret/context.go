@@ -21,6 +21,10 @@ func (s *scan) announced(about topic, start, end int) {
 	case s.valueAfter(about, start, end), s.valueBefore(about, start), s.valueNear(about, start, end), s.givenValue(about, start, end):
 	case len(s.text)-end < farthestRequest:
 		s.noteRequest(about, start, end)
+		if about == aboutPassword || about == aboutCode {
+			s.speaksOfCode = true
+			s.suspectSpelled(end)
+		}
 		s.pointsBack = s.pointsBack || pointsBack(s.text[:start])
 		if about == aboutPhrase {
 			s.suspect(end, end+sentenceEnd(head(s.text[end:], reach/2)))

@@ -63,6 +63,8 @@ type Detector struct {
 	Suspects []Span
 	// PointsBack is set if the last turn says that an earlier one was a secret: "that was my password".
 	PointsBack bool
+	// SpeaksOfCode is set if the last turn names a password or a PIN without giving one, so the turn before may have.
+	SpeaksOfCode bool
 
 	history history
 	known   memory
@@ -102,7 +104,7 @@ func (d *Detector) Find(dst []Span, turn string) []Span {
 	if hasMark {
 		s.suspectCodes()
 	}
-	d.Suspects, d.PointsBack = append(d.Suspects[:0], s.suspects...), s.pointsBack
+	d.Suspects, d.PointsBack, d.SpeaksOfCode = append(d.Suspects[:0], s.suspects...), s.pointsBack, s.speaksOfCode
 	d.history.push(turn, s.asks)
 	if len(s.spans) == len(dst) {
 		return dst
@@ -167,8 +169,8 @@ type scan struct {
 	last  Span // the latest finding, reported or not
 	asks  request
 
-	suspects   []Span
-	pointsBack bool
+	suspects                 []Span
+	pointsBack, speaksOfCode bool
 }
 
 func (s *scan) add(start, end int, label string) {

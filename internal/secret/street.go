@@ -29,7 +29,8 @@ func (s *scan) street(i int) int {
 			return s.last.End
 		}
 	}
-	if size := streetAfter(after, strings.HasSuffix(before, " at ") || strings.HasSuffix(before, " to ")); size > 0 {
+	isPlace := strings.HasSuffix(before, " at ") || strings.HasSuffix(before, " to ") || fits(tail(before, 3), "9, ") && flatBefore().MatchString(before)
+	if size := streetAfter(after, isPlace); size > 0 {
 		return s.wholeAddress(i, i+size, false)
 	}
 	if size := streetBefore(before, after); size > 0 {
@@ -94,7 +95,7 @@ func streetBefore(before, after string) int {
 }
 
 // streetAfter gives the bytes of the house number and street that s begins with, as "42 Wexford Lane"
-// does, but not "3 blocks down the road" or "2 Hard Drive". isPlace says that "at" or "to" came before.
+// does, but not "3 blocks down the road" or "2 Hard Drive". isPlace says that "at", "to" or a flat came before.
 func streetAfter(s string, isPlace bool) (size int) {
 	const mostWords = 4
 	number, rest, _ := strings.Cut(s, " ")

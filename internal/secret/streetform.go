@@ -17,7 +17,7 @@ const (
 	smallWord   = `(?:d[aeiou]|d[aeo]s|de[ilmnr]|della|l[ae]|l[ao]s|van|am|upon|on)`
 	properName  = `(?:` + smallWord + ` |[dl]['’]|` + capitalised + ` )*` + capitalised
 	anyPostcode = `(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}|\d{2,5}-\d{3,4}|\d{3} \d\d|\d{4,6})\b`
-	flat        = `(?:,? (?:(?i:apt|apartment|apto|suite|ste|unit|flat|floor|piso|bât|lok|m|daire|кв|корп)\.? ?#?|# ?)(?:\d+[A-Za-z]?|[A-Z]\d*)\b|,? \d{1,2}\.?[ºª°] ?[A-Z]?)`
+	flat        = `(?:,? (?:(?i:apt|apartment|apto|suite|ste|unit|flat|floor|piso|bât|lok|m|daire|кв|корп)\.? ?#?|# ?)(?:\d+[A-Za-z]?|[A-Z]\d*)\b|,? \d{1,2}\.?[ºª°] ?(?:(?i:esq|dto|izq|izda|dcha)\b\.?|[A-Z]\b)?)`
 	comma       = `(?:,? |,?\r?\n| - )`
 )
 
@@ -65,7 +65,7 @@ var (
 	// "nummer 48" after a Dutch postcode
 	houseAfterPostcode = pattern(`^,? (?i:(?:huis|haus|house )?(?:nummer|number|nr\.?)) ` + house + `\b`)
 
-	asianStreet = pattern(`(?:[\p{Han}ヶケ]+[市区區町村郡][\p{Han}\p{Katakana}]*|\p{Han}{2,}[路街道巷弄]|` +
+	asianStreet = pattern(`(?:[\p{Han}ヶケ]+[市区區町村郡](?:[\p{Han}\p{Katakana}]|[がの][丘岡台森原])*|\p{Han}{2,}[路街道巷弄]|` +
 		`(?:\p{Hangul}+[시도구군] )+[\p{Hangul}\d]+[로길동] ?)$`)
 	// "41, 302호" after the name of a road
 	koreanHouse = pattern(`^\d+(?:,? (?:\d+동 ?)?\d+호)?`)

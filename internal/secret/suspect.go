@@ -110,9 +110,27 @@ func (s *scan) suspectGlued(i int) {
 	}
 }
 
-// suspectDigits judges the run of digits at start by its neighbours alone: "I typed 4827".
+// suspectSpelled takes four or more digits in words among the pieces from i on: "six one nine four".
+func (s *scan) suspectSpelled(i int) {
+	const digitWords = " zero oh one two three four five six seven eight nine "
+	start, run := 0, 0
+	for _, p := range appendPieces(make([]piece, 0, 32), s.text, i, min(len(s.text), i+reach)) {
+		if !strings.Contains(digitWords, " "+strings.ToLower(p.text)+" ") {
+			run = 0
+		} else if run++; run == 1 {
+			start = p.start
+		} else if run >= 4 {
+			s.suspect(start, p.end)
+		}
+	}
+}
+
+// suspectDigits judges the run of digits at start by its neighbours alone: "I typed 4827", "it says 481 906".
 func (s *scan) suspectDigits(start int) {
 	end := runEnd(s.text, start, "")
+	if both := s.text[start:min(runEnd(s.text, end+1, ""), len(s.text))]; fits(both, "999 999") && !strings.HasSuffix(both, "00") && s.named(start) != reference {
+		s.suspect(start, start+len(both))
+	}
 	if fits(s.text[start:end], "9999") && !isYear(s.text[start:end]) && !isQuantity(s.text, start, end) {
 		if _, _, before := lastWord(tail(s.text[:start], reach/4)); (before|pieceAt(s.text, end, "").sense())&gives != 0 {
 			s.suspect(start, end)

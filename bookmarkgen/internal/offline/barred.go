@@ -61,6 +61,9 @@ func (c *Conversation) noteSecrets(p *page, turn int) {
 	if detector.PointsBack {
 		c.barLoneWords(p, turn)
 	}
+	if detector.SpeaksOfCode && turn > 0 && !p.isTitle(turn) {
+		c.barUnnamedNumbers(p, turn-1)
+	}
 	const recent = 400 // words; what the page has just spoken of is its topic, and no private value
 	for _, span := range detector.Suspects {
 		for _, w := range wordsIn(p.words[start:end], span) {
@@ -80,6 +83,18 @@ func (c *Conversation) barLoneWords(p *page, turn int) {
 			for _, w := range p.words[start:end] {
 				c.barSecret(w)
 			}
+		}
+	}
+}
+
+// barUnnamedNumbers bars the long numbers of a turn that are no amounts and have no noun before them.
+func (c *Conversation) barUnnamedNumbers(p *page, turn int) {
+	start, end := p.turnBounds(turn)
+	sourceOf := func(word int) string { return p.textOf(p.turnOf(word)) }
+	for i := start; i < end; i++ {
+		w := p.words[i]
+		if w.Shape.Has(text.Numeral) && kindOfCode(p.textOf(turn)[w.Start:w.End()]) != harmless && !isExplained(p.words[:end], i, codeLike, sourceOf) {
+			c.barSecret(w)
 		}
 	}
 }

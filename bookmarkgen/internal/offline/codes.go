@@ -123,6 +123,8 @@ func kindOfCode(word string) int {
 		return harmless
 	case s.digits > 4 || s.switches > 2 || s.switches == 2 && len(word) > 6:
 		return codeLike
+	case s.switches == 0 && len(word) > 10 && word[0]-'A' < 26 && word[1]-'a' < 26 && strings.Count(word, "-") > 1:
+		return codeLike // "Kestrel-58-Lamp", as temporary passwords are made
 	case s.digits == len(word) && !strings.HasPrefix(word, "19") && !strings.HasPrefix(word, "20"):
 		return nameLike
 	case s.switches > 0 && (len(word) > 5 && s.digits > 1 || len(word) > 10) && !isDigit(word[0]):
