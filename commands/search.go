@@ -18,6 +18,7 @@ func searchCommand() *cli.Command {
 		Usage:     "find the pages that best match some words",
 		ArgsUsage: "ARCHIVE QUERY",
 		Description: `A query is plain words. It has no operators, and function words such as "the" are left out.
+Under --group-by, a ticket's id finds that ticket.
 
 Examples:
    dogear search chats.dogear "peanut allergy"

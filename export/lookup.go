@@ -31,6 +31,23 @@ func (p *PartReader) Find(key Key) (Stored, bool, error) {
 	return Stored{p, &entries[0]}, true, nil
 }
 
+// FindTicket looks up a ticket of an archive made with --group-by. Each result reads as a history that holds it.
+func (v *View) FindTicket(id string) (holders []Stored, _ error) {
+	key := KeyOf(id)
+	for _, p := range v.Parts {
+		entries, err := p.find(key)
+		if err != nil {
+			return nil, err
+		}
+		for i := range entries {
+			if entries[i].kind == ticketEntry {
+				holders = append(holders, Stored{p, &entries[i]})
+			}
+		}
+	}
+	return holders, nil
+}
+
 func finding[T any](a *Archive, id string, read func(Stored) (T, error)) (T, error) {
 	return Read(a, func(v *View) (none T, _ error) {
 		s, err := v.Find(id)
@@ -118,12 +135,10 @@ func (s Stored) positions() (func(number int) (int, bool), error) {
 // conversations, so it is only for someone who may see them all.
 func (v *View) Hint(id string) string {
 	const examples = 5
-	for _, p := range v.Parts {
-		entries, _ := p.find(KeyOf(id)) // a hint can do without
-		if i := slices.IndexFunc(entries, func(e catalogEntry) bool { return e.kind == ticketEntry }); i >= 0 {
-			if line, err := (Stored{p, &entries[i]}).Line(); err == nil {
-				return fmt.Sprintf("that is a ticket in the history %q", line.ConversationID)
-			}
+	holders, _ := v.FindTicket(id) // a hint can do without
+	for _, s := range holders {
+		if line, err := s.Line(); err == nil {
+			return fmt.Sprintf("that is a ticket in the history %q", line.ConversationID)
 		}
 	}
 	if removed, _ := ReadNote[Removed](v, RemovedNote); removed[HashOf(id)] != (Removal{}) {

@@ -31,7 +31,7 @@ type Query struct {
 }
 
 // Archive returns the best pages, best first. Across the archive, the indexes pick candidates, and
-// those are read and ranked.
+// those are read and ranked. A query that is a ticket's id finds that ticket first.
 func Archive(ctx context.Context, a *export.Archive, q Query) (hits []Hit, err error) {
 	if q.Limit = min(q.Limit, math.MaxInt32); q.Limit <= 0 {
 		q.Limit = DefaultLimit
@@ -41,7 +41,7 @@ func Archive(ctx context.Context, a *export.Archive, q Query) (hits []Hit, err e
 	} else {
 		var history export.History
 		history, err = a.History(q.Conversation)
-		hits = NewRanker(q.Where.Pages(history.Pages)).Rank(q.Text, q.Limit)
+		hits = ledBy(q.ticketIn(history.Pages), NewRanker(q.Where.Pages(history.Pages)).Rank(q.Text, q.Limit), q.Limit)
 	}
 	if err != nil {
 		return nil, err
@@ -75,7 +75,8 @@ func across(ctx context.Context, v *export.View, q Query) ([]Hit, error) {
 	r := NewRanker(q.Where.Pages(slices.CompactFunc(pages, func(a, b export.Page) bool { return inOrder(a, b) == 0 })))
 	asked := s.question(r.index.findAll(s.terms))
 	asked.runs = r.runs
-	return r.best(asked, q.Limit, (*scorer).withPassage), nil
+	ticket, err := q.ticketAcross(v)
+	return ledBy(ticket, r.best(asked, q.Limit, (*scorer).withPassage), q.Limit), err
 }
 
 // A candidate is a page that is worth reading. It is known by its document in the bookmark index, or else by its row.

@@ -3,23 +3,29 @@
 import { get } from "./api.js";
 import { byId, counted, fill, inBlocks } from "./dom.js";
 
-export function clearContext() {
+const form = byId("context-options");
+
+export const chosenOptions = () => Object.fromEntries(new FormData(form));
+
+export function clearContext({ for: format = "text", active = "", budget = "" }) {
+  for (const [name, value] of Object.entries({ for: format, active, budget })) form[name].value = value;
   for (const id of ["context", "tokens"]) fill(byId(id));
-  byId("context").hidden = byId("copy").disabled = true;
+  byId("context").hidden = true;
   byId("copy").textContent = "Copy";
 }
 
 export async function showContext(signal, { conversation }) {
-  const options = Object.fromEntries(new FormData(byId("context-options")));
+  const options = chosenOptions();
   const reply = await get("context", { conversation, ...options }, signal);
   const body = await reply.text();
   fill(byId("context"), inBlocks(options.for === "text" ? body : JSON.stringify(JSON.parse(body), null, 2)));
   byId("tokens").textContent = counted(Number(reply.headers.get("Dogear-Tokens")), "token");
-  byId("context").hidden = byId("copy").disabled = false;
+  byId("context").hidden = false;
 }
 
 // Browsers give the clipboard only to pages on HTTPS or loopback.
 export async function copyContext() {
+  if (byId("context").hidden) return;
   try {
     await navigator.clipboard.writeText(byId("context").textContent);
     byId("copy").textContent = "Copied";

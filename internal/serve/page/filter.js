@@ -45,4 +45,6 @@ function addCondition() {
 }
 
 form.field.addEventListener("change", suggest);
-form.wanted.addEventListener("change", addCondition);
+form.addEventListener("submit", addCondition);
+// Picking a suggestion needs no Enter.
+form.wanted.addEventListener("input", ({ inputType = "insertReplacementText" }) => inputType === "insertReplacementText" && addCondition());

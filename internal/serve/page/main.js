@@ -1,8 +1,8 @@
 import { getJSON, latest } from "./api.js";
-import { clearContext, copyContext, showContext } from "./context.js";
+import { chosenOptions, clearContext, copyContext, showContext } from "./context.js";
 import { byId, fill, moveWithArrows } from "./dom.js";
 import { showList } from "./list.js";
-import { clearPages, extentOf, followScroll, showPages } from "./pages.js";
+import { clearPages, extentOf, followScroll, keepInView, showPages } from "./pages.js";
 import { currentPlace, link, linkHere } from "./place.js";
 
 function showTabs({ conversation, page, view }) {
@@ -16,11 +16,12 @@ function clearConversation() {
 }
 
 // showFrame shows what needs no server, and takes away all that belongs to another conversation.
-function showFrame({ conversation = "", view }) {
+function showFrame(place) {
+  const { conversation = "", view } = place;
   const inContext = view === "context";
   if (conversation !== byId("title").textContent) clearConversation();
   if (inContext) clearPages();
-  clearContext();
+  clearContext(place);
   document.title = conversation ? `${conversation} · dogear` : "dogear";
   byId("title").textContent = conversation;
   byId("welcome").hidden = Boolean(conversation);
@@ -50,29 +51,37 @@ const box = byId("search").query;
 
 // routed is the URL that is on show. A link changes the URL a moment before route hears of it.
 let routed;
+// loading settles when the conversation is on show, or has failed.
+let loading;
 
 function route(afresh = false) {
   routed = location.href;
   const place = currentPlace();
   if (box.value.trim() !== place.query) box.value = place.query;
   showList(place, afresh);
-  showConversation();
+  loading = showConversation();
 }
 
-// A query that is typed letter by letter is one step in the history. Enter ends the step.
-let typing;
+// A query that is typed letter by letter is one step in the history. Enter or a link ends the step.
+let typing, inStep;
 function search(typed) {
   clearTimeout(typing);
   const query = box.value.trim();
-  const sameStep = history.state?.typed || query === currentPlace().query;
-  history[sameStep ? "replaceState" : "pushState"]({ typed }, "", linkHere({ query }));
+  const changed = query !== currentPlace().query;
+  history[changed && !inStep ? "pushState" : "replaceState"](null, "", linkHere({ query }));
+  inStep = typed && (inStep || changed);
   route(!typed);
+}
+
+function changeOptions() {
+  history.replaceState(null, "", linkHere(chosenOptions()));
+  route();
 }
 
 function onScroll() {
   const page = routed === location.href && !byId("status").hasChildNodes() && followScroll();
   if (!page) return;
-  history.replaceState(history.state, "", linkHere({ page }));
+  history.replaceState(null, "", linkHere({ page }));
   routed = location.href;
   showTabs(currentPlace());
 }
@@ -90,12 +99,19 @@ box.addEventListener("input", () => {
 addEventListener("submit", (event) => event.preventDefault());
 byId("search").addEventListener("submit", () => search(false));
 byId("unlock").addEventListener("submit", unlock);
-byId("context-options").addEventListener("change", () => showConversation());
-byId("copy").addEventListener("click", copyContext);
+byId("context-options").addEventListener("change", changeOptions);
+// The click may be what ended an edit of the options.
+byId("copy").addEventListener("click", () => loading.then(copyContext));
+// After a click, unlike Enter, the keys scroll the pages.
+byId("bookmarks").addEventListener("click", ({ detail }) => detail && byId("pages").focus());
+addEventListener("resize", keepInView);
 byId("pages").addEventListener("scroll", onScroll);
 moveWithArrows(byId("list"));
 moveWithArrows(byId("bookmarks"));
-addEventListener("hashchange", () => route());
+addEventListener("hashchange", () => {
+  inStep = false;
+  route();
+});
 // A link to the current place changes no hash.
 addEventListener("click", ({ target }) => target.closest("a")?.href === location.href && route());
 

@@ -85,11 +85,21 @@ export async function showPages(signal, place, entries) {
 
 export const extentOf = (entries) => `${counted(entries.length, "page")} · ${counted(entries.reduce((sum, entry) => sum + entry.turn_count, 0), "turn")}`;
 
-// followScroll marks the bookmark of the page in view, and returns its number if that has changed.
-export function followScroll() {
+function topPage() {
   const line = scroller.getBoundingClientRect().top + 60;
   const top = [...scroller.querySelectorAll("section")].find((section) => section.getBoundingClientRect().bottom > line);
-  const page = Number(top?.id.slice(1));
+  return Number(top?.id.slice(1));
+}
+
+// keepInView brings the page and its bookmark back, if a new layout has moved them.
+export function keepInView() {
+  if (topPage() === inView) markBookmark(inView);
+  else scrollToPage(inView);
+}
+
+// followScroll marks the bookmark of the page in view, and returns its number if that has changed.
+export function followScroll() {
+  const page = topPage();
   if (!page || page === inView) return null;
   markBookmark(page);
   return page;

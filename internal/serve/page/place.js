@@ -1,5 +1,5 @@
 // The URL's fragment holds all that is shown, so that links, reloading and Back work:
-// conversation, page, view, query, and any number of where.
+// conversation, page, view, query, any number of where, and the context's for, active and budget.
 
 export function currentPlace() {
   const parameters = new URLSearchParams(location.hash.slice(1));
@@ -10,10 +10,10 @@ export function currentPlace() {
 export const encode = (values) =>
   new URLSearchParams(Object.entries(values).flatMap(([name, value]) => [value].flat().filter(Boolean).map((one) => [name, one])));
 
-// link leads to a place, and keeps the search and the filter unless the place has its own.
+// link leads to a place, and keeps the search, the filter and the context's options unless the place has its own.
 export function link(place) {
-  const { query, where } = currentPlace();
-  return `#${encode({ query, where, ...place })}`;
+  const { conversation, page, view, ...kept } = currentPlace();
+  return `#${encode({ ...kept, ...place })}`;
 }
 
 export const linkHere = (changes) => link({ ...currentPlace(), ...changes });

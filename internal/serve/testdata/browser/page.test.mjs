@@ -35,6 +35,28 @@ visit("the context is exact, in each format, and can be copied", async ({ page, 
   await see("#context", '"instructions"');
 });
 
+visit("one click copies the context of the options just typed, and the URL keeps them", async ({ page, see, click }) => {
+  await page.goto(`${SAMPLE}/#conversation=maya&view=context`);
+  await see("#context");
+  await page.route("**/v1/context?*", (route) => setTimeout(() => route.continue(), 200));
+  await page.fill("[name=budget]", "900");
+  await click("#copy");
+  await see("#copy", "Copied");
+  const exact = await (await fetch(`${SAMPLE}/v1/context?conversation=maya&for=text&budget=900`)).text();
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), exact);
+  await page.reload();
+  await see("#context");
+  assert.equal(await page.inputValue("[name=budget]"), "900");
+  assert.equal(await page.textContent("#context"), exact);
+});
+
+visit("a ticket is found by its id", async ({ page, see, click }) => {
+  await page.goto(TICKETS);
+  await page.fill("[name=query]", "#5101");
+  await click("#hits a", "Stove will not light");
+  await see("#p1", "ticket 5101");
+});
+
 visit("titles and attributes show, and filter", async ({ page, see, click, texts, shoot }) => {
   await page.goto(TICKETS);
   await click("#list a", "Refund for a leaking dry bag");
@@ -45,9 +67,11 @@ visit("titles and attributes show, and filter", async ({ page, see, click, texts
   await see("#p3 .gap", "Page 2 is not in this filter");
   await see("#list a", "2 pages");
   assert.deepEqual(await texts("#list strong"), ["c-1042", "c-3377", "ticket:5163"]);
-  await page.selectOption("[name=field]", "channel");
   await page.fill("[name=wanted]", "email");
-  await page.keyboard.press("Enter");
+  await page.focus("[name=field]");
+  await page.selectOption("[name=field]", "channel");
+  await page.press("[name=wanted]", "Enter");
+  await see("#conditions button", "channel: email");
   await see("#pages", "No page of this conversation");
   await page.reload();
   await click("#conditions button", "Larkspur");
@@ -153,6 +177,36 @@ visit("the bookmark and the URL follow the page in view", async ({ page, see, cl
   await see("#p120", "Parcel K2399 ");
   await page.goBack();
   await see("#bookmarks [aria-current]", "p51");
+});
+
+visit("a clicked bookmark gives the keys to the pages, and stays in view when the window turns", async ({ page, see, click, box }) => {
+  await page.goto(`${AWKWARD}/#conversation=long`);
+  await click("#to-p40");
+  await see("#bookmarks [aria-current]", "p40");
+  await see("#pages:focus");
+  for (const [width, height] of [[390, 844], [844, 390], [960, 800], [1400, 900]]) {
+    await page.setViewportSize({ width, height });
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    const { x, y } = await box("#to-p40");
+    assert.ok(x >= 0 && x < width && y >= 0 && y < height, `the bookmark is in view at ${width} px`);
+    assert.match(page.url(), /page=40$/);
+  }
+  await page.keyboard.press("PageDown");
+  await see("#bookmarks [aria-current]", "p41");
+});
+
+visit("a new query after Back is a new step", async ({ page, see, click }) => {
+  await page.goto(TICKETS);
+  await page.fill("[name=query]", "stove");
+  await click("#hits a");
+  await see("#p1");
+  await page.goBack();
+  await see("#welcome");
+  await page.fill("[name=query]", "rack");
+  await page.waitForURL(/query=rack/);
+  await page.goBack();
+  await see("#hits .match", "stove");
+  assert.equal(await page.inputValue("[name=query]"), "stove");
 });
 
 visit("a search survives reloading and Back, and its hit marks the words", async ({ page, see, click, box, shoot }) => {
