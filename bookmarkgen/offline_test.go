@@ -120,6 +120,7 @@ func TestWhatMayBePrivateIsNoKeywordThoughItIsNotMasked(t *testing.T) {
 		{"The kettle asks for a PIN.|Did you set one?|yes 1993, it works", "kettle", "1993"},
 		{"kettle portal: ann / Heron$Lake7, port 21", "kettle", "Heron|Lake7"},
 		{"The kettle plan says K4471 90218 on it", "kettle", "K4471|90218"},
+		{"My kettle is offline.|What are you typing when it wants the password?|quincejelly in small letters, as on my phone", "kettle", "quincejelly"},
 		{"The kettle goes to 12 alder rd, thornwick falls", "kettle", "thornwick"},
 		{"The kettle goes to 12 Alder Road, but the handle is cracked", "cracked", ""},
 	} {

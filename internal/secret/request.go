@@ -15,6 +15,9 @@ type request struct {
 func (s *scan) noteRequest(about topic, start, end int) {
 	after := head(s.text[end:], reach)
 	sentence := after[:sentenceEnd(after)]
+	if about == aboutPassword && hasAnyPrefix(tail(s.text[:start], len("one-time ")), "one-time", "one time", "One-time") {
+		about = aboutCode // a one-time password is digits
+	}
 	next := pieceAt(after, 0, "").sense()
 	if next&(reference|diverts) != 0 { // "the password policy"
 		if about == aboutPassword {
@@ -31,8 +34,9 @@ func (s *scan) noteRequest(about topic, start, end int) {
 	direct := asksFor(lastSentence(s.text[:start]), sentence, question) || about.isCode() && question && later&requests != 0
 	direct = direct || about == aboutPhrase && question && strings.HasPrefix(after, ":") // "Security question: ...?"
 	s.asks.about, s.asks.direct = about, direct || s.asks.about == about && s.asks.direct
-	if direct || about != aboutPassword && about != aboutSomeKey {
-		s.noteQuestion(start, end, direct || about == aboutPhrase && question)
+	invites := question && sensesIn(lastSentence(s.text[:start]))&gives != 0 // "What do you type as the password?"
+	if direct || invites || about != aboutPassword && about != aboutSomeKey {
+		s.noteQuestion(start, end, direct || invites || about == aboutPhrase && question)
 	}
 }
 

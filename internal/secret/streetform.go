@@ -43,7 +43,7 @@ var (
 	frenchStreet = pattern(`^` + house + `,? (?:bis,? |ter,? )?(?:(?i:` + anyOf(afterHouse) + `) ` + properName + `|(?:rue|avenue|impasse|allée) (?:` + smallWord + ` )*` + anyWord + `)`)
 	// "Lindenstraße", "Berliner Str.", "Calle Mayor", "ул. Ленина, д.", "PO Box", "Carrera 15 #"
 	streetFirst = pattern(`(?:^|[^\pL])(` +
-		`(?:\p{Lu}\pL+er )?(?:[\pL-]*(?i:` + anyOf(sureEndings) + `)|[\pL-]{3,}` + anyOf(likelyEndings) + `|` +
+		`\pL{3,}er str\.|(?:\p{Lu}\pL+er )?(?:[\pL-]*(?i:` + anyOf(sureEndings) + `)|[\pL-]{3,}` + anyOf(likelyEndings) + `|` +
 		`\p{Lu}[\pL-]{2,}` + anyOf(properEndings) + `|(?:\pL+-)*` + anyOf(loneEndings) + `)|` +
 		`(?:(?i:` + anyOf(beforeName) + `)|` + anyOf(properBeforeName) + `)(?: ?` + properName + `| ` + anyWord + `|\pL{3,})|in via ` + properName + `|` +
 		properName + ` ` + anyOf(afterName) + `|(?i:` + anyOf(beforeName) + `|carrera) \d+[A-Z]? ?#|` +
@@ -134,7 +134,7 @@ var streetWords = func() map[string]streetClass {
 		likelyStreet:  "way st dr drive court ct ln highway hwy gardens grove mews",
 		properStreet:  "place pl close square circle row walk park hill trail parade rise loop quay pike wharf crossing plaza camino real alley expressway freeway turnpike",
 		opensStreet:   afterHouse,
-		precedesHouse: strings.Join([]string{beforeName, properBeforeName, afterName, sureEndings, loneEndings, "via carrera box postfach postbus"}, " "),
+		precedesHouse: strings.Join([]string{beforeName, properBeforeName, afterName, sureEndings, loneEndings, "str via carrera box postfach postbus"}, " "),
 		notInStreet: `a an the this that my your our on in at of off to by for from down up across and or is are more other same either one each any
 			mile miles km block blocks feet foot floor hard flash disk thumb usb ssd gb tb external pen star lane way`,
 		notPostal: "ip ipv4 ipv6 mac web server gateway network dns inet memory hardware wallet broadcast static local to will",

@@ -11,15 +11,18 @@ func (s *scan) suspect(start, end int) {
 	s.suspects = append(s.suspects, Span{Start: start, End: end})
 }
 
-// suspectAnswer takes the first sentence of the reply to a personal question, if it is short and no rule found a value.
+// suspectAnswer takes the reply to a personal question, or its first sentence or clause, if that is short and no rule found a value.
 func (s *scan) suspectAnswer() {
 	if !s.asked[0].personal || s.last.End > 0 {
 		return
 	}
-	if isShortAnswer(s.text) {
-		s.suspect(0, len(s.text))
-	} else if first := s.text[:sentenceEnd(head(s.text, reach))]; isShortAnswer(first) {
-		s.suspect(0, len(first))
+	sentence := s.text[:sentenceEnd(head(s.text, reach))]
+	clause, _, _ := strings.Cut(sentence, ", ")
+	for _, answer := range [...]string{s.text, sentence, clause} {
+		if isShortAnswer(answer) {
+			s.suspect(0, len(answer))
+			return
+		}
 	}
 }
 

@@ -18,6 +18,9 @@ func valueEnd(s string, p piece, about topic) int {
 			}
 			return 0
 		}
+		if isVersion := strings.Count(p.text, ".") == 2; isVersion {
+			return 0
+		}
 		return codeEnd(s, p, 3, 10)
 	case aboutSomeCode:
 		if makeupOf(p.text).letters > 0 {

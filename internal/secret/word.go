@@ -82,7 +82,7 @@ func wordSenses() map[sense]string {
 			teléfono telefono móvil celular llamar llámame llame téléphone tél portable appeler appelez joindre cellulare
 			zap whats telefone telemóvel telefoon telefoonnummer телефон телефона тел هاتف هاتفي
 			电话 電話 手机 手機 联系 聯絡 致电 拨打 携帯 連絡先 전화 휴대폰 핸드폰 연락처`,
-		gives: `use used using typed type entered accept accepts rejects put chose picked eingegeben eingetippt benutze verwende nehme gewählt
+		gives: `use used using typed type typing entered entering keyed toets accept accepts rejects put chose picked eingegeben eingetippt benutze verwende nehme gewählt
 			tape tapé saisi saisis mets mis utilise j'utilise choisi puse pongo puesto uso usé escribí elegí
 			coloquei coloco digitei digito usei escolhi pus vul gebruik ingevuld ingetypt ingetoetst intoetste typ messo inserito metto`,
 		person: `i ich je yo eu ik io that which que che dat habe hab heb j'ai`,
