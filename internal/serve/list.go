@@ -116,11 +116,10 @@ func (c *idCache) linesWith(part, after string) iter.Seq2[export.Line, error] {
 			yield(export.Line{}, err)
 			return
 		}
-		// Upper case, unlike lower, has one form for both Greek sigmas.
-		part := strings.ToUpper(part)
+		part := foldCase(part)
 		first, _ := slices.BinarySearch(ids, after)
 		for _, id := range ids[first:] {
-			if id == after || !strings.Contains(strings.ToUpper(id), part) {
+			if id == after || !strings.Contains(foldCase(id), part) {
 				continue
 			}
 			line, err := c.archive.Bookmarks(id)
@@ -130,3 +129,6 @@ func (c *idCache) linesWith(part, after string) iter.Seq2[export.Line, error] {
 		}
 	}
 }
+
+// foldCase goes through lower case for the Turkish İ, and ends in upper case for the two Greek sigmas.
+func foldCase(s string) string { return strings.ToUpper(strings.ToLower(s)) }

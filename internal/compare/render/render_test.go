@@ -2,6 +2,7 @@ package render
 
 import (
 	"encoding/csv"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -60,6 +61,25 @@ func TestMarkupStaysTextAndThePageLoadsNothing(t *testing.T) {
 	}
 	if strings.Contains(page.String(), "NaN") || strings.Contains(page.String(), "ZgotmplZ") {
 		t.Error("a chart has a broken value")
+	}
+}
+
+func TestTheBestOfACrowdedChartHasItsLabel(t *testing.T) {
+	r := reportWith("distinct")
+	r.Cells = nil
+	for n := range 48 {
+		value := 60 - float64(n)/16
+		share := &stats.Estimate{Value: value, Low: value - 5, High: value + 5}
+		r.Cells = append(r.Cells, &compare.Cell{
+			Setting: compare.Setting{Strategy: "distinct", Pages: fmt.Sprint("topic-shift:0.", 100+n), Eviction: "lru"},
+			Scores:  compare.Scores{Accuracy: share}, Standing: verdict.Standing{Competes: n >= 24}, Tokens: compare.Tokens{Total: float64(1000 + n%7*90)},
+		})
+	}
+	for _, width := range []float64{wideChart, narrowChart} {
+		dots := newScatter(r, "", width).Dots
+		if best := dots[23]; best.Label == nil || best.Label.Text != "topic-shift:0.124" {
+			t.Errorf("at %v the best dot is %+v", width, best)
+		}
 	}
 }
 

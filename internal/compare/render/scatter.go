@@ -54,11 +54,15 @@ type label struct {
 	X, Y float64
 	// Left says that the text ends at X.
 	Left bool
+	// Leader is the path from the dot to a label that could not stand beside it.
+	Leader string
 }
+
+func textWidth(text string) float64 { return letterWidth * float64(len([]rune(text))) }
 
 // span gives the label's rough extent.
 func (l label) span() (from, to float64) {
-	width := letterWidth * float64(len([]rune(l.Text)))
+	width := textWidth(l.Text)
 	if l.Left {
 		return l.X - width, l.X
 	}
@@ -86,8 +90,10 @@ func newScatter(r *compare.Report, class string, width float64) scatter {
 	}
 	s.Frontier = strings.Join(points, " ")
 	for i, c := range cells {
-		if len(cells) <= 12 || slices.Contains(frontier, i) {
-			s.place(i, r.Name(c.Setting))
+		if rank := slices.Index(frontier, i); rank >= 0 && rank < 3 {
+			s.place(i, r.Name(c.Setting), 6)
+		} else if rank >= 0 || len(cells) <= 12 {
+			s.place(i, r.Name(c.Setting), 1)
 		}
 	}
 	slices.Reverse(s.Dots) // The best are drawn last, on top.
@@ -141,11 +147,20 @@ func (s scatter) frontier() (indexes []int) {
 	return indexes
 }
 
-// place labels a dot on the first side that is free, if there is one.
-func (s scatter) place(i int, text string) {
+// place labels a dot in the nearest free place within so many lines, if there is one.
+func (s scatter) place(i int, text string, farthest float64) {
 	d := s.Dots[i]
-	for _, l := range []label{{text, d.X - 10, d.Y, true}, {text, d.X + 10, d.Y, false}, {text, d.X - 4, d.Y - lineHeight - 2, true}} {
-		if from, to := l.span(); from >= plotLeft && to <= s.Width && !slices.ContainsFunc(s.Dots, l.covers) {
+	places := []label{{Text: text, X: d.X - 10, Y: d.Y, Left: true}, {Text: text, X: d.X + 10, Y: d.Y}}
+	centred := max(plotLeft, min(d.X-textWidth(text)/2, s.Width-textWidth(text)))
+	for line := 1.0; line <= farthest; line++ {
+		for _, dy := range []float64{-line*lineHeight - 4, line*lineHeight + 4} {
+			leader := fmt.Sprintf("M%v %vl-12 %v", d.X, d.Y, dy-math.Copysign(lineHeight/2, dy))
+			places = append(places, label{text, d.X - 8, d.Y + dy, true, leader}, label{text, d.X - 16, d.Y + dy, false, leader}, label{text, centred, d.Y + dy, false, leader})
+		}
+	}
+	for _, l := range places {
+		from, to := l.span()
+		if from >= plotLeft && to <= s.Width && l.Y >= lineHeight/2 && l.Y < plotBottom && !slices.ContainsFunc(s.Dots, l.covers) {
 			s.Dots[i].Label = &l
 			return
 		}
