@@ -205,7 +205,8 @@ func TestUpdatesAndForgetShowAtOnceWithNoError(t *testing.T) {
 	}
 	s.expect(t, "/v1/conversations?id_contains=OB", "", 200, `"bob"`)
 	run(t, "", "forget", s.dir, "bob")
-	run(t, chat("Toby", "Hello"), "index", "-", "-o", s.dir)
+	run(t, chat("Toby", "Hello")+chat("İZMİR-ΟΔΟΣ", "Merhaba"), "index", "-", "-o", s.dir)
+	s.expect(t, "/v1/conversations?id_contains=izmir-οδος", "", 200, "İZMİR")
 	if got := s.expect(t, "/v1/conversations?id_contains=OB", "", 200, `"Toby"`); strings.Contains(got, "bob") {
 		t.Errorf("a forgotten id is listed: %s", got)
 	}
