@@ -15,7 +15,7 @@ import (
 
 const (
 	// spareCandidates is how many more pages are read and ranked than were asked for.
-	spareCandidates = 20
+	spareCandidates = 10
 	// tiedCandidates is how many more are read if they tie with the last of those.
 	tiedCandidates = 30
 	// bookmarkParts is how many parts' bookmarks are ranked where a words file has shown which are best.
@@ -44,6 +44,9 @@ type partMatches struct {
 	holders [][2]int
 }
 
+// depth is how many pages are read for their text. Asking for a single hit must not make it a worse one.
+func (s *archiveSearch) depth() int { return max(s.Limit, DefaultLimit) + spareCandidates }
+
 // candidates picks the best pages by their text, and the best by their keywords and titles.
 func (s *archiveSearch) candidates(ctx context.Context) ([]candidate, error) {
 	parts, err := parallel.Map(ctx, 0, s.view.Parts, s.match)
@@ -56,7 +59,7 @@ func (s *archiveSearch) candidates(ctx context.Context) ([]candidate, error) {
 		return nil, err
 	}
 	byText := slices.Concat(best...)
-	chosen := highest(byText, s.Limit+spareCandidates, tiedCandidates)
+	chosen := highest(byText, s.depth(), tiedCandidates)
 	byBookmark, err := s.bestByBookmark(ctx, parts, byText)
 	return append(chosen, byBookmark...), err
 }
@@ -76,7 +79,7 @@ func (s *archiveSearch) bestByBookmark(ctx context.Context, parts []*partMatches
 		maps.Copy(found, m.found)
 	}
 	if s.view.Manifest.Options.Search == export.SearchBookmarks {
-		limit += spareCandidates
+		limit = s.depth() + spareCandidates // no pages come by their text
 	}
 	best, err := parallel.Map(ctx, 0, parts, func(ctx context.Context, m *partMatches) ([]candidate, error) {
 		if len(m.found) == 0 {
@@ -217,7 +220,7 @@ func (s *archiveSearch) question(uses []termUses) (q question) {
 
 func (s *archiveSearch) bestByText(m *partMatches) (best []candidate) {
 	selected := m.words.selected(s.Where)
-	limit, least := s.Limit+spareCandidates, 0.0
+	limit, least := s.depth(), 0.0
 	for row, score := range s.question(m.uses).scoreRows(m.words.lengths, s.meanLength) {
 		if score == 0 || score < least || !selected(row) {
 			continue

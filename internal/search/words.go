@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -147,20 +146,30 @@ func (f *wordsFile) open(r io.ReaderAt, size int64, pages int) error {
 			return err
 		}
 		lengths, _ := f.file.Lookup(lengthsKey)
-		f.lengths = make([]int32, 0, pages)
-		// Every search reads every page's length, and json.Unmarshal would take a tenth of its time.
-		for number := range strings.SplitSeq(strings.Trim(lengths, "[]"), ",") {
-			length, err := strconv.Atoi(number)
-			if err != nil {
-				return err
-			}
-			f.lengths = append(f.lengths, int32(length))
-		}
-		if len(f.lengths) != pages {
+		if f.lengths = appendCounts(make([]int32, 0, pages), lengths); len(f.lengths) != pages {
 			return errDisagrees
 		}
 		return nil
 	})
+}
+
+// appendCounts reads a JSON list of whole numbers, and gives nil for anything else. Every search reads
+// every page's length, and json.Unmarshal would take a tenth of its time.
+func appendCounts(dst []int32, list string) []int32 {
+	const mostDigits = 9
+	list, opens := strings.CutPrefix(list, "[")
+	count, digits := int32(0), 0
+	for i, c := range []byte(list) {
+		switch isLast := i == len(list)-1; {
+		case c-'0' < 10 && digits < mostDigits && !isLast:
+			count, digits = 10*count+int32(c-'0'), digits+1
+		case opens && digits > 0 && (c == ',' && !isLast || c == ']' && isLast):
+			dst, count, digits = append(dst, count), 0, 0
+		default:
+			return nil
+		}
+	}
+	return dst
 }
 
 var errDisagrees = errors.New("it does not agree with the pages")
