@@ -121,6 +121,8 @@ func TestWhatMayBePrivateIsNoKeywordThoughItIsNotMasked(t *testing.T) {
 		{"kettle portal: ann / Heron$Lake7, port 21", "kettle", "Heron|Lake7"},
 		{"The kettle plan says K4471 90218 on it", "kettle", "K4471|90218"},
 		{"My kettle is offline.|What are you typing when it wants the password?|quincejelly in small letters, as on my phone", "kettle", "quincejelly"},
+		{"The kettle portal refuses the one from your mail (kP4#wQn8$z) today", "kettle", "wQn8|kP4"},
+		{"The kettle goes to 12 alder road thornwick", "kettle", "thornwick"},
 		{"The kettle goes to 12 alder rd, thornwick falls", "kettle", "thornwick"},
 		{"The kettle goes to 12 Alder Road, but the handle is cracked", "cracked", ""},
 	} {

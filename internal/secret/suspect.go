@@ -83,7 +83,7 @@ func (s *scan) suspectValues(i, n int, about topic) {
 
 // suspectLocality takes the words after an address that ends at i, as they may be its flat or its town.
 func (s *scan) suspectLocality(i int) {
-	if at(s.text, i) != ',' {
+	if next := pieceAt(s.text, i, ""); at(s.text, i) != ',' && (at(s.text, i) != ' ' || !next.closes) {
 		return
 	}
 	for _, p := range appendPieces(make([]piece, 0, 32), s.text, i+1, min(len(s.text), i+reach/3)) {
@@ -105,9 +105,9 @@ func (s *scan) suspectGlued(i int) {
 	if next := pieceAt(s.text, end, "").text; at(s.text, end) == ' ' && end-i >= 2 && len(next) >= 4 && makeupOf(next).digits == len(next) && !isYear(next) {
 		s.suspect(start, end+1+len(next))
 	}
-	if oneOf(at(s.text, start-1), passwordSymbols) && isLetter(at(s.text, start-2)) {
+	if oneOf(at(s.text, start-1), passwordSymbols) && isAlnum(at(s.text, start-2)) {
 		before := tail(s.text[:start], reach/4)
-		if p := pieceAt(s.text, start-len(before)+strings.LastIndexAny(before, " \n\"")+1, ""); isStrongPassword(p.text) {
+		if p := pieceAt(s.text, start-len(before)+strings.LastIndexAny(before, " \n\"(")+1, ""); isStrongPassword(p.text) {
 			s.suspect(p.start, p.end)
 		}
 	}
