@@ -123,6 +123,7 @@ func TestWhatMayBePrivateIsNoKeywordThoughItIsNotMasked(t *testing.T) {
 		{"My kettle is offline.|What are you typing when it wants the password?|quincejelly in small letters, as on my phone", "kettle", "quincejelly"},
 		{"The kettle portal refuses the one from your mail (kP4#wQn8$z) today", "kettle", "wQn8|kP4"},
 		{"The kettle goes to 12 alder road thornwick", "kettle", "thornwick"},
+		{"I put Cl4rinet!Walrus into the kettle app and it reloads", "kettle", "Walrus|Cl4rinet"},
 		{"The kettle goes to 12 alder rd, thornwick falls", "kettle", "thornwick"},
 		{"The kettle goes to 12 Alder Road, but the handle is cracked", "cracked", ""},
 	} {

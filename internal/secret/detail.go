@@ -34,7 +34,7 @@ func (s *scan) detail(about topic, start, end int) {
 }
 
 // requestSigns are in a sentence that asks for something. "lease" and "itte" fit either case.
-var requestSigns = []string{"?", "？", "your ", "lease", "Ihr", "itte", "votre ", "favor", "请", "ください", "お願い", "주세요"}
+var requestSigns = []string{"?", "？", "your ", "lease", "Ihr", "itte", "votre ", "favor", "请", "ください", "お願い", "주세요", "부탁"}
 
 // detailAnswers finds the details that the turn before asked for.
 func (s *scan) detailAnswers() {

@@ -105,7 +105,10 @@ func (s *scan) suspectGlued(i int) {
 	if next := pieceAt(s.text, end, "").text; at(s.text, end) == ' ' && end-i >= 2 && len(next) >= 4 && makeupOf(next).digits == len(next) && !isYear(next) {
 		s.suspect(start, end+1+len(next))
 	}
-	if oneOf(at(s.text, start-1), passwordSymbols) && isAlnum(at(s.text, start-2)) {
+	joins := func(symbol, beyond int) bool {
+		return oneOf(at(s.text, symbol), passwordSymbols) && isAlnum(at(s.text, beyond))
+	}
+	if joins(start-1, start-2) || joins(end, end+1) {
 		before := tail(s.text[:start], reach/4)
 		if p := pieceAt(s.text, start-len(before)+strings.LastIndexAny(before, " \n\"(")+1, ""); isStrongPassword(p.text) {
 			s.suspect(p.start, p.end)

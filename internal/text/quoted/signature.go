@@ -99,7 +99,8 @@ func nameBlockSize(above line, lines []line) int {
 	isWish := strings.Count(first.text, " ") < 4 && (strings.HasSuffix(first.text, "!") || strings.HasSuffix(first.text, ","))
 	isSigned := isProperName(first.text) && (hasTitle(second) || isProperName(second.text) && hasSpace(first) && hasSpace(second))
 	size := sizeBelowClosing(lines)
-	if !isSigned && !(isWish && isProperName(second.text) && hasTitle(second)) || slices.ContainsFunc(lines[1:size], func(l line) bool { return l.opens && isProse(l.text) }) {
+	isSigned = isSigned || isWish && isProperName(second.text) && hasTitle(second)
+	if !isSigned || slices.ContainsFunc(lines[1:size], func(l line) bool { return l.opens && isProse(l.text) }) {
 		return 0
 	}
 	return size
