@@ -41,7 +41,8 @@ func Archive(ctx context.Context, a *export.Archive, q Query) (hits []Hit, err e
 	} else {
 		var history export.History
 		history, err = a.History(q.Conversation)
-		hits = ledBy(q.ticketIn(history.Pages), NewRanker(q.Where.Pages(history.Pages)).Rank(q.Text, q.Limit), q.Limit)
+		pages := q.Where.Pages(history.Pages)
+		hits = ledBy(q.ticketIn(pages), NewRanker(pages).Rank(q.Text, q.Limit), q.Limit)
 	}
 	if err != nil {
 		return nil, err

@@ -14,46 +14,55 @@ func (q Query) ticketIDs() []string {
 }
 
 // ticketAcross is ticketIn for the whole archive, whose catalogs know where each ticket is.
+// Many histories hold one id where each customer's tickets count from 1.
 func (q Query) ticketAcross(v *export.View) (opening []export.Page, _ error) {
-	if v.Manifest.Options.GroupBy == "" {
-		return nil, nil
-	}
 	for _, id := range q.ticketIDs() {
 		holders, err := v.FindTicket(id)
 		if err != nil {
 			return nil, err
 		}
-		for _, s := range holders {
-			history, err := s.History()
+		for i := 0; i < len(holders) && len(opening) < q.Limit; i++ {
+			pages, err := q.openingPage(holders[i], id)
 			if err != nil {
 				return nil, err
 			}
-			opening = append(opening, q.ticketIn(history.Pages)...)
+			opening = append(opening, pages...)
 		}
 	}
 	return opening, nil
 }
 
-// ticketIn gives the first page of the ticket that the query names, if a history has one.
+// openingPage reads the first page of a history's ticket, if that meets the conditions.
+func (q Query) openingPage(history export.Stored, ticket string) ([]export.Page, error) {
+	line, err := history.Line()
+	for _, entry := range q.Where.Line(line).Pages {
+		if entry.SourceID == ticket {
+			return history.Pages(line.ConversationID, []int{entry.Page})
+		}
+	}
+	return nil, err
+}
+
+// ticketIn gives the first of some pages that belongs to the ticket that the query names.
 func (q Query) ticketIn(pages []export.Page) []export.Page {
-	ids := q.ticketIDs()
-	for _, page := range pages {
-		if page.SourceID != "" && slices.Contains(ids, page.SourceID) && q.Where.Selects(page.Attributes) {
-			return []export.Page{page}
+	for _, id := range q.ticketIDs() {
+		if i := slices.IndexFunc(pages, func(p export.Page) bool { return p.SourceID == id }); i >= 0 && id != "" {
+			return pages[i : i+1]
 		}
 	}
 	return nil
 }
 
 // ledBy puts some pages before the hits, with a higher score than any of them.
-func ledBy(pages []export.Page, hits []Hit, limit int) []Hit {
+func ledBy(pages []export.Page, hits []Hit, limit int) (all []Hit) {
 	score := 1.0
 	if len(hits) > 0 {
 		score += hits[0].Score
 	}
+	leading := map[string]bool{}
 	for _, page := range pages {
-		hits = slices.DeleteFunc(hits, func(h Hit) bool { return h.ConversationID == page.ConversationID && h.Number == page.Number })
-		hits = slices.Insert(hits, 0, Hit{Page: page, Score: score})
+		all, leading[documentID(page.ConversationID, page.Number)] = append(all, Hit{Page: page, Score: score}), true
 	}
-	return hits[:min(limit, len(hits))]
+	all = append(all, slices.DeleteFunc(hits, func(h Hit) bool { return leading[documentID(h.ConversationID, h.Number)] })...)
+	return all[:min(limit, len(all))]
 }

@@ -64,7 +64,9 @@ var (
 		`(?:昭和|平成|令和)?\pN{1,4} ?[年년] ?\pN\pN? ?[月월] ?\pN\pN?[日일号]?`,
 	}, "|") + `)(?:$|\D)`)
 	recentYear = pattern(`20[2-9]\d`)
-	postcode   = pattern(`(?i)(?:^|[^\w$#.-])([a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{4} ?(?-i:[A-Z]{2})|\d{2,5}-\d{3,4}|\d{3} \d\d|\d{4,7})(?:$|\W)`)
+	// "21st June 14:30", "3rd May 12 guests"
+	partyDate = pattern(`20[2-9]\d|\d(?:st|nd|rd|th)? (?:of )?` + month + ` \d\d(?:$|\D)`)
+	postcode  = pattern(`(?i)(?:^|[^\w$#.-])([a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{4} ?(?-i:[A-Z]{2})|\d{2,5}-\d{3,4}|\d{3} \d\d|\d{4,7})(?:$|\W)`)
 )
 
 // detailAfter takes a detail in the sentence after text[start:end]. For an answer, both are 0.
@@ -73,7 +75,7 @@ func (s *scan) detailAfter(about topic, start, end int) bool {
 	case aboutExpiry:
 		return s.speaksOfCard(start) && s.match(expiryDate, about, end, reach/3)
 	case aboutBirth, aboutBirthday:
-		isParty := about == aboutBirthday && recentYear().MatchString(s.text[max(start-reach/3, 0):min(end+reach, len(s.text))])
+		isParty := about == aboutBirthday && partyDate().MatchString(s.text[max(start-reach/3, 0):min(end+reach, len(s.text))])
 		return !isParty && (s.match(fullDate, about, end, reach/2) || s.birthDateBefore(start))
 	case aboutPostcode:
 		return s.match(postcode, about, end, reach/4)

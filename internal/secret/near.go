@@ -15,7 +15,8 @@ func (s *scan) valueNear(about topic, start, end int) bool {
 		p := pieceAt(s.text, i, "")
 		// Without a symbol, a password must stand close to a word for one: "on Windows11" is a product.
 		isClose := about != aboutSomePassword && (n < 2 || n == 2 && isUpper(at(p.text, 0)) || previous&links != 0 || seen&links != 0 && p.closes) || n == 0 && s.text[start]|0x20 == 'p'
-		if stop := telltaleEnd(s.text, p, about); stop > 0 && (!isPassword || hasSymbol(p.text) || isClose && previous&owns == 0) {
+		isPlace := previous&owns != 0 && about == aboutCode // "the safe in 1204"
+		if stop := telltaleEnd(s.text, p, about); stop > 0 && !isPlace && (!isPassword || hasSymbol(p.text) || isClose && previous&owns == 0) {
 			s.alternative(about, s.take(p, stop, about, ""))
 			return true
 		}
@@ -91,7 +92,7 @@ func (s *scan) lonePassword(i int) int {
 	if len(word) < shortest || !isUpper(word[0]) || makeupOf(word).letters < len(word) || senseOf(word) != 0 || p.end < i+2 || !isStrongPassword(p.text) {
 		return 0
 	}
-	if oneOf(s.text[i-1], "#@") { // "Chapter#12" and "Robert@2pm" are as likely
+	if s.text[i-1] != '!' { // "Chapter#12", "Robert@2pm" and "Widget*12" are as likely
 		s.suspect(p.start, p.end)
 		return 0
 	}

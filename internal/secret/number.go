@@ -182,7 +182,7 @@ func (s *scan) number(start int) int {
 		named = cardWord // "use this card for my order 4111111111111111"
 	}
 	if named == reference && (n.groups != 4 || string(n.prefix(4, layout[:0]).layout) != "4 4 4 4") {
-		if n.groups > 1 && n.size(0) >= 5 && n.joints[1] == ' ' {
+		if n.groups > 1 && (n.size(0) >= 5 || n.groups > 4 && n.size(0) != n.size(1)) && n.joints[1] == ' ' {
 			return n.ends[0].offset // a second number follows the reference
 		}
 		return end

@@ -19,7 +19,7 @@ func (s *scan) noteRequest(about topic, start, end int) {
 		about = aboutCode // a one-time password is digits
 	}
 	next := pieceAt(after, 0, "").sense()
-	if next&(reference|diverts) != 0 { // "the password policy"
+	if next&(reference|diverts) != 0 && about != aboutCode && at(after, 0) == ' ' { // "the password policy"
 		if about == aboutPassword {
 			s.suspectValues(end, len(sentence), about)
 		}
@@ -99,16 +99,20 @@ func isShortAnswer(s string) bool {
 	return len(s) <= reach/2 && sensesIn(s)&(reference|diverts|phoneWord|prices) == 0
 }
 
-// shortAnswer takes a value that speaks for itself, whatever few words stand around it: "erm 9035 i think".
+// shortAnswer takes a value that speaks for itself, with a few words around it: "erm 9035 i think".
+// One that another word explains, as in "on all 1500 laptops", stays.
 func (s *scan) shortAnswer(about topic) {
 	if !isShortAnswer(s.text) {
 		return
 	}
-	for _, p := range appendPieces(make([]piece, 0, 32), s.text, 0, len(s.text)) {
-		if end := telltaleEnd(s.text, p, about); end > 0 {
+	introduced, afterSmallWord := true, false
+	for i, p := range appendPieces(make([]piece, 0, 32), s.text, 0, len(s.text)) {
+		if end := telltaleEnd(s.text, p, about); end > 0 && (introduced || afterSmallWord && p.closes) {
 			s.take(p, end, about, "")
 			return
 		}
+		introduced = i == 0 && p.sense()&owns == 0 || p.isSign() || p.closes || p.prose || p.sense()&(fills|links|leads|gives|counts|adverb) != 0
+		afterSmallWord = p.sense() == 0 && isLower(at(p.text, 0))
 	}
 }
 

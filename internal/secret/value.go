@@ -18,7 +18,7 @@ func valueEnd(s string, p piece, about topic) int {
 			}
 			return 0
 		}
-		if isVersion := strings.Count(p.text, ".") == 2; isVersion {
+		if fits(p.text, "9.9.9", "9.9.99", "9.99.9", "9.99.99", "99.9.9", "99.99.9") { // a version
 			return 0
 		}
 		return codeEnd(s, p, 3, 10)

@@ -69,11 +69,11 @@ func wordSenses() map[sense]string {
 			expirada não obrigado obrigada fout onjuist verlopen kwijt vergeten неверный неправильный нет спасибо`,
 		reference: `order orders ticket invoice tracking reference ref booking reservation confirmation case serial sku isbn imei
 			transaction receipt shipment parcel package rma po item part model version build bug issue policy claim
-			customer member membership awb waybill ean upc barcode timestamp amount total balance zip postcode flight
+			customer member membership awb waybill ean upc barcode timestamp amount total balance zip postcode flight room
 			art artikel artikelnummer bestellung bestellnummer auftrag auftragsnummer rechnung rechnungsnummer sendungsnummer kundennummer pedido factura
 			seguimiento commande facture suivi ordine fattura fatura encomenda bestelnummer заказ заказа счёт
 			订单 訂單 单号 單號 发票 编号 快递 工单 注文 伝票 請求書 追跡 予約番号 주문 송장 운송장`,
-		diverts: `account acct username user name email e-mail mail login link url page error errors file length prompt manager hint requirements rules complexity
+		diverts: `account acct username user name email e-mail mail login link url page error errors file length prompt manager hint limit requirements rules complexity
 			ssid network promo coupon discount voucher benutzername usuario identifiant fehler fehlermeldung fehlercode erreur erro errore foutmelding foutcode 用户名 账号 错误 ユーザー エラー 오류 에러`,
 		requests: `please what what's provide enter tell send give share confirm type read need have know verify bitte wie cuál quel qual
 			请 什么 多少 ください 教えて 알려 입력`,

@@ -10,7 +10,8 @@ func markEndings(lines []line) {
 			end++
 		}
 		run := lines[start:end]
-		markSignatures(run[:markFooters(run)], start == 0, end < len(lines) && !lines[end].fenced)
+		body := sizeOfSalutation(run)
+		markSignatures(run[:body+markFooters(run[body:])], start == 0, end < len(lines) && !lines[end].fenced)
 		for i := range run {
 			if isSentFrom(run[i].text) || start+i < 3 && isBanner(run[i].text) {
 				run[i].kind = Footer
@@ -21,6 +22,14 @@ func markEndings(lines []line) {
 		}
 		start = end
 	}
+}
+
+// sizeOfSalutation is 1 if the lines open with one such as "Hello Ann,". The message begins below it.
+func sizeOfSalutation(lines []line) int {
+	if len(lines) > 1 && strings.HasSuffix(lines[0].text, ",") && strings.Count(lines[0].text, " ") < 5 && closingSize(lines) == 0 {
+		return 1
+	}
+	return 0
 }
 
 // markFooters marks the paragraphs at the end of lines that are notices, and gives the first such line.

@@ -113,11 +113,12 @@ func isProperName(s string) bool {
 }
 
 // sizeBelowClosing counts the lines up to the writer's next own words. A sentence right below a
-// job title or a phone number is a standing one, such as "My working days are Monday to Thursday".
+// job title or a phone number is a standing one, such as "My working days are Monday to Thursday",
+// unless it begins with "I".
 func sizeBelowClosing(lines []line) int {
 	isBelowDetail := false
 	for i, l := range lines {
-		isBelowDetail = isBelowDetail && !l.opens
+		isBelowDetail = isBelowDetail && !l.opens && !strings.HasPrefix(l.text, "I ")
 		if phrases().postscript.begins(l.text) || !isBelowDetail && isAfterthought(l) {
 			return i
 		}
