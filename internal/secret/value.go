@@ -161,7 +161,7 @@ func isUnit(word string) bool {
 		"dollar", "euro", "yen", "gram", "ohm", "usd", "eur", "gbp", "€", "kb", "mb", "gb":
 		return true
 	}
-	return false
+	return hasAnyPrefix(word, "원", "円", "元")
 }
 
 func isDate(s string) bool {
