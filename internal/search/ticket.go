@@ -7,15 +7,21 @@ import (
 	"dogear/export"
 )
 
-// ticketIDs reads the whole query as the id of a ticket, which people often write as #5101.
+// ticketIDs reads the whole query as the id of a ticket, which people often write as "#5101" or "ticket 5101".
 func (q Query) ticketIDs() []string {
 	id := strings.TrimSpace(q.Text)
+	if first, rest, _ := strings.Cut(id, " "); rest != "" && strings.EqualFold(first, "ticket") {
+		return slices.Compact([]string{id, rest, strings.TrimPrefix(rest, "#")})
+	}
 	return slices.Compact([]string{id, strings.TrimPrefix(id, "#")})
 }
 
 // ticketAcross is ticketIn for the whole archive, whose catalogs know where each ticket is.
 // Many histories hold one id where each customer's tickets count from 1.
 func (q Query) ticketAcross(v *export.View) (opening []export.Page, _ error) {
+	if v.Manifest.Options.GroupBy == "" {
+		return nil, nil
+	}
 	for _, id := range q.ticketIDs() {
 		holders, err := v.FindTicket(id)
 		if err != nil {

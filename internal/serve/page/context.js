@@ -7,8 +7,16 @@ const form = byId("context-options");
 
 export const chosenOptions = () => Object.fromEntries(new FormData(form));
 
-export function clearContext({ for: format = "text", active = "", budget = "" }) {
-  for (const [name, value] of Object.entries({ for: format, active, budget })) form[name].value = value;
+// showOptions leaves the form alone, and so what is being typed, unless the place has other options than the last.
+let shownOptions;
+export function showOptions({ for: format = "text", active = "", budget = "" }) {
+  const options = Object.entries({ for: format, active, budget });
+  if (shownOptions === JSON.stringify(options)) return;
+  shownOptions = JSON.stringify(options);
+  for (const [name, value] of options) form[name].value = value;
+}
+
+export function clearContext() {
   for (const id of ["context", "tokens"]) fill(byId(id));
   byId("context").hidden = true;
   byId("copy").textContent = "Copy";

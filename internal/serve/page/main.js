@@ -1,5 +1,5 @@
 import { getJSON, latest } from "./api.js";
-import { chosenOptions, clearContext, copyContext, showContext } from "./context.js";
+import { chosenOptions, clearContext, copyContext, showContext, showOptions } from "./context.js";
 import { byId, fill, moveWithArrows } from "./dom.js";
 import { showList } from "./list.js";
 import { clearPages, extentOf, followScroll, keepInView, showPages } from "./pages.js";
@@ -7,7 +7,7 @@ import { currentPlace, link, linkHere } from "./place.js";
 
 function showTabs({ conversation, page, view }) {
   Object.assign(byId("pages-tab"), { href: link({ conversation, page }), ariaCurrent: view !== "context" });
-  Object.assign(byId("context-tab"), { href: link({ conversation, page, view: "context" }), ariaCurrent: view === "context" });
+  Object.assign(byId("context-tab"), { href: link({ conversation, page, view: "context", ...chosenOptions() }), ariaCurrent: view === "context" });
 }
 
 function clearConversation() {
@@ -20,8 +20,11 @@ function showFrame(place) {
   const { conversation = "", view } = place;
   const inContext = view === "context";
   if (conversation !== byId("title").textContent) clearConversation();
-  if (inContext) clearPages();
-  clearContext(place);
+  if (inContext) {
+    clearPages();
+    showOptions(place);
+  }
+  clearContext();
   document.title = conversation ? `${conversation} · dogear` : "dogear";
   byId("title").textContent = conversation;
   byId("welcome").hidden = Boolean(conversation);

@@ -10,10 +10,10 @@ export function currentPlace() {
 export const encode = (values) =>
   new URLSearchParams(Object.entries(values).flatMap(([name, value]) => [value].flat().filter(Boolean).map((one) => [name, one])));
 
-// link leads to a place, and keeps the search, the filter and the context's options unless the place has its own.
+// link leads to a place, and keeps the search and the filter unless the place has its own.
 export function link(place) {
-  const { conversation, page, view, ...kept } = currentPlace();
-  return `#${encode({ ...kept, ...place })}`;
+  const { query, where } = currentPlace();
+  return `#${encode({ query, where, ...place })}`;
 }
 
 export const linkHere = (changes) => link({ ...currentPlace(), ...changes });

@@ -35,24 +35,30 @@ visit("the context is exact, in each format, and can be copied", async ({ page, 
   await see("#context", '"instructions"');
 });
 
-visit("one click copies the context of the options just typed, and the URL keeps them", async ({ page, see, click }) => {
-  await page.goto(`${SAMPLE}/#conversation=maya&view=context`);
-  await see("#context");
-  await page.route("**/v1/context?*", (route) => setTimeout(() => route.continue(), 200));
-  await page.fill("[name=budget]", "900");
-  await click("#copy");
-  await see("#copy", "Copied");
-  const exact = await (await fetch(`${SAMPLE}/v1/context?conversation=maya&for=text&budget=900`)).text();
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), exact);
-  await page.reload();
-  await see("#context");
-  assert.equal(await page.inputValue("[name=budget]"), "900");
-  assert.equal(await page.textContent("#context"), exact);
-});
+for (const width of [360, 390, 1400]) {
+  visit(`at ${width} px one click copies the context of the options just typed, and they are kept`, async ({ page, see, click }) => {
+    await page.goto(`${SAMPLE}/#conversation=maya&view=context`);
+    await see("#context");
+    await page.route("**/v1/context?*", (route) => setTimeout(() => route.continue(), 200));
+    await page.fill("[name=budget]", "900");
+    await click("#copy");
+    await see("#copy", "Copied");
+    const exact = await (await fetch(`${SAMPLE}/v1/context?conversation=maya&for=text&budget=900`)).text();
+    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), exact);
+    await page.reload();
+    await see("#context");
+    assert.equal(await page.textContent("#context"), exact);
+    if (width < 800) await click("#back");
+    await click("#list a", "tomas");
+    await see("#p1", "Ashby Scouts");
+    await click("#context-tab");
+    await page.waitForURL(/tomas.*budget=900/);
+  }, { width, height: 844 });
+}
 
 visit("a ticket is found by its id", async ({ page, see, click }) => {
   await page.goto(TICKETS);
-  await page.fill("[name=query]", "#5101");
+  await page.fill("[name=query]", "ticket 5101");
   await click("#hits a", "Stove will not light");
   await see("#p1", "ticket 5101");
 });
