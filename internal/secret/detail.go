@@ -65,7 +65,7 @@ var (
 	}, "|") + `)(?:$|\D)`)
 	recentYear = pattern(`20[2-9]\d`)
 	// "21st June 14:30", "3rd May 12 guests"
-	partyDate = pattern(`20[2-9]\d|\d(?:st|nd|rd|th)? (?:of )?` + month + ` \d\d(?:$|\D)`)
+	partyDate = pattern(`20[2-9]\d|\d(?:st|nd|rd|th)? (?:of )?` + month + ` \d\d(?::\d|[ap]m| people| guests)`)
 	postcode  = pattern(`(?i)(?:^|[^\w$#.-])([a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{4} ?(?-i:[A-Z]{2})|\d{2,5}-\d{3,4}|\d{3} \d\d|\d{4,7})(?:$|\W)`)
 )
 

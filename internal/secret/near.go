@@ -15,7 +15,7 @@ func (s *scan) valueNear(about topic, start, end int) bool {
 		p := pieceAt(s.text, i, "")
 		// Without a symbol, a password must stand close to a word for one: "on Windows11" is a product.
 		isClose := about != aboutSomePassword && (n < 2 || n == 2 && isUpper(at(p.text, 0)) || previous&links != 0 || seen&links != 0 && p.closes) || n == 0 && s.text[start]|0x20 == 'p'
-		isPlace := previous&owns != 0 && about == aboutCode // "the safe in 1204"
+		isPlace := about == aboutCode && strings.HasSuffix(s.text[:p.start], " in ") // "the safe in 1204"
 		if stop := telltaleEnd(s.text, p, about); stop > 0 && !isPlace && (!isPassword || hasSymbol(p.text) || isClose && previous&owns == 0) {
 			s.alternative(about, s.take(p, stop, about, ""))
 			return true

@@ -105,14 +105,15 @@ func (s *scan) shortAnswer(about topic) {
 	if !isShortAnswer(s.text) {
 		return
 	}
-	introduced, afterSmallWord := true, false
+	explained := false
 	for i, p := range appendPieces(make([]piece, 0, 32), s.text, 0, len(s.text)) {
-		if end := telltaleEnd(s.text, p, about); end > 0 && (introduced || afterSmallWord && p.closes) {
+		if end := telltaleEnd(s.text, p, about); end > 0 && !explained {
 			s.take(p, end, about, "")
 			return
 		}
-		introduced = i == 0 && p.sense()&owns == 0 || p.isSign() || p.closes || p.prose || p.sense()&(fills|links|leads|gives|counts|adverb) != 0
-		afterSmallWord = p.sense() == 0 && isLower(at(p.text, 0))
+		meaning := p.sense()
+		isName := i > 0 && meaning == 0 && isUpper(at(p.text, 0))
+		explained = !p.closes && (isName || meaning&owns != 0 || p.text == "all" || p.text == "since" || p.text == "about")
 	}
 }
 

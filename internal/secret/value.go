@@ -33,7 +33,10 @@ func valueEnd(s string, p piece, about topic) int {
 		}
 		return codeEnd(s, p, 4, 18)
 	case aboutAccount, aboutHealth, aboutInsurance:
-		return codeEnd(s, p, 6, 28)
+		if end := codeEnd(s, p, 6, 28); !hasAnyPrefix(s[end:], "원", "円") { // an amount touches its currency
+			return end
+		}
+		return 0
 	case aboutSomePassword:
 		if !isStrongPassword(p.text) {
 			return 0
@@ -161,7 +164,7 @@ func isUnit(word string) bool {
 		"dollar", "euro", "yen", "gram", "ohm", "usd", "eur", "gbp", "€", "kb", "mb", "gb":
 		return true
 	}
-	return hasAnyPrefix(word, "원", "円", "元")
+	return false
 }
 
 func isDate(s string) bool {

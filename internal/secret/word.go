@@ -69,7 +69,7 @@ func wordSenses() map[sense]string {
 			expirada não obrigado obrigada fout onjuist verlopen kwijt vergeten неверный неправильный нет спасибо`,
 		reference: `order orders ticket invoice tracking reference ref booking reservation confirmation case serial sku isbn imei
 			transaction receipt shipment parcel package rma po item part model version build bug issue policy claim
-			customer member membership awb waybill ean upc barcode timestamp amount total balance zip postcode flight room flug vol vuelo voo volo vlucht
+			customer member membership awb waybill ean upc barcode timestamp amount total balance zip postcode flight flug vol vuelo voo volo vlucht
 			art artikel artikelnummer bestellung bestellnummer auftrag auftragsnummer rechnung rechnungsnummer sendungsnummer kundennummer pedido factura
 			seguimiento commande facture suivi ordine fattura fatura encomenda bestelnummer заказ заказа счёт
 			订单 訂單 单号 單號 发票 编号 快递 工单 注文 伝票 請求書 追跡 予約番号 주문 송장 운송장`,
