@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -32,20 +33,19 @@ func (p *PartReader) Find(key Key) (Stored, bool, error) {
 }
 
 // FindTicket looks up a ticket of an archive made with --group-by. Each result reads as a history that holds it.
-func (v *View) FindTicket(id string) (holders []Stored, _ error) {
+// One damaged catalog hides no ticket of another.
+func (v *View) FindTicket(id string) (holders []Stored, failure error) {
 	key := KeyOf(id)
 	for _, p := range v.Parts {
 		entries, err := p.find(key)
-		if err != nil {
-			return nil, err
-		}
+		failure = cmp.Or(failure, err)
 		for i := range entries {
 			if entries[i].kind == ticketEntry {
 				holders = append(holders, Stored{p, &entries[i]})
 			}
 		}
 	}
-	return holders, nil
+	return holders, failure
 }
 
 func finding[T any](a *Archive, id string, read func(Stored) (T, error)) (T, error) {

@@ -9,11 +9,12 @@ import (
 
 // ticketIDs reads the whole query as the id of a ticket, which people often write as "#5101" or "ticket 5101".
 func (q Query) ticketIDs() []string {
-	id := strings.TrimSpace(q.Text)
-	if first, rest, _ := strings.Cut(id, " "); rest != "" && strings.EqualFold(first, "ticket") {
-		return slices.Compact([]string{id, rest, strings.TrimPrefix(rest, "#")})
+	whole := strings.TrimSpace(q.Text)
+	id := whole
+	if first, rest, _ := strings.Cut(whole, " "); rest != "" && strings.EqualFold(first, "ticket") {
+		id = rest
 	}
-	return slices.Compact([]string{id, strings.TrimPrefix(id, "#")})
+	return slices.Compact([]string{whole, id, strings.TrimPrefix(id, "#")})
 }
 
 // ticketAcross is ticketIn for the whole archive, whose catalogs know where each ticket is.
@@ -67,7 +68,8 @@ func ledBy(pages []export.Page, hits []Hit, limit int) (all []Hit) {
 	}
 	leading := map[string]bool{}
 	for _, page := range pages {
-		all, leading[documentID(page.ConversationID, page.Number)] = append(all, Hit{Page: page, Score: score}), true
+		all = append(all, Hit{Page: page, Score: score})
+		leading[documentID(page.ConversationID, page.Number)] = true
 	}
 	all = append(all, slices.DeleteFunc(hits, func(h Hit) bool { return leading[documentID(h.ConversationID, h.Number)] })...)
 	return all[:min(limit, len(all))]

@@ -158,18 +158,22 @@ func (f *wordsFile) open(r io.ReaderAt, size int64, pages int) error {
 func appendCounts(dst []int32, list string) []int32 {
 	const mostDigits = 9
 	list, opens := strings.CutPrefix(list, "[")
+	list, closes := strings.CutSuffix(list, "]")
 	count, digits := int32(0), 0
-	for i, c := range []byte(list) {
-		switch isLast := i == len(list)-1; {
-		case c-'0' < 10 && digits < mostDigits && !isLast:
+	for _, c := range []byte(list) {
+		switch {
+		case '0' <= c && c <= '9' && digits < mostDigits:
 			count, digits = 10*count+int32(c-'0'), digits+1
-		case opens && digits > 0 && (c == ',' && !isLast || c == ']' && isLast):
+		case c == ',' && digits > 0:
 			dst, count, digits = append(dst, count), 0, 0
 		default:
 			return nil
 		}
 	}
-	return dst
+	if !opens || !closes || digits == 0 {
+		return nil
+	}
+	return append(dst, count)
 }
 
 var errDisagrees = errors.New("it does not agree with the pages")

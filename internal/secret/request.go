@@ -31,10 +31,11 @@ func (s *scan) noteRequest(about topic, start, end int) {
 		return
 	}
 	question := strings.ContainsAny(after, "?？")
-	direct := asksFor(lastSentence(s.text[:start]), sentence, question) || about.isCode() && question && later&requests != 0
+	before := lastSentence(s.text[:start])
+	direct := asksFor(before, sentence, question) || about.isCode() && question && later&requests != 0
 	direct = direct || about == aboutPhrase && question && strings.HasPrefix(after, ":") // "Security question: ...?"
 	s.asks.about, s.asks.direct = about, direct || s.asks.about == about && s.asks.direct
-	invites := question && sensesIn(lastSentence(s.text[:start]))&gives != 0 // "What do you type as the password?"
+	invites := question && sensesIn(before)&gives != 0 // "What do you type as the password?"
 	if direct || invites || about != aboutPassword && about != aboutSomeKey {
 		s.noteQuestion(start, end, direct || invites || about == aboutPhrase && question)
 	}

@@ -98,9 +98,12 @@ func nameBlockSize(above line, lines []line) int {
 	first, second := lines[0], lines[1]
 	isWish := strings.Count(first.text, " ") < 4 && (strings.HasSuffix(first.text, "!") || strings.HasSuffix(first.text, ","))
 	isSigned := isProperName(first.text) && (hasTitle(second) || isProperName(second.text) && hasSpace(first) && hasSpace(second))
-	size := sizeBelowClosing(lines)
 	isSigned = isSigned || isWish && isProperName(second.text) && hasTitle(second)
-	if !isSigned || slices.ContainsFunc(lines[1:size], func(l line) bool { return l.opens && isProse(l.text) }) {
+	if !isSigned {
+		return 0
+	}
+	size := sizeBelowClosing(lines)
+	if slices.ContainsFunc(lines[1:size], func(l line) bool { return l.opens && isProse(l.text) }) {
 		return 0
 	}
 	return size
